@@ -1,0 +1,1 @@
+"""Filters, which narrow a pool of constraints to a shortlist."""

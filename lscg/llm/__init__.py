@@ -1,0 +1,1 @@
+"""Engines that answer prompts, and the parsing of their answers."""

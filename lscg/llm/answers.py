@@ -1,0 +1,42 @@
+"""Reading a verdict or a list of words out of a reply. `None` means that it gave none."""
+
+import re
+
+_TAGGED = re.compile(r"<answer>((?:(?!<answer>).)*?)</answer>", re.DOTALL | re.IGNORECASE)
+_JSON_ANSWER = re.compile(r'\{\s*"answer"\s*:([^{}]*)\}')
+_LIST_SEPARATOR = re.compile(r"[,;\n]")
+_DECORATION = " \t\r\n\"'`*.!-[]"
+_VERDICTS = {"true": True, "false": False}
+
+
+def without_thinking(text: str) -> str:
+    """The text after any think tags. The opening tag may be in the prompt, so missing here."""
+    return text.rpartition("</think>")[2].partition("<think>")[0].strip()
+
+
+def parse_verdict(text: str) -> bool | None:
+    """Read the last answer tag, or else a reply that is nothing but the verdict."""
+    visible = without_thinking(text)
+    answer = _last_tagged(visible)
+    if answer is None:
+        as_json = _JSON_ANSWER.fullmatch(visible)
+        answer = as_json[1] if as_json else visible
+    return _VERDICTS.get(answer.strip(_DECORATION).lower())
+
+
+def parse_words(text: str, *, require_tags: bool) -> list[str] | None:
+    """Read a list separated by commas or lines. An empty list is an answer; silence is not."""
+    visible = without_thinking(text)
+    answer = _last_tagged(visible)
+    if answer is None:
+        if require_tags or not visible:
+            return None
+        answer = visible
+    items = (item.strip(_DECORATION).lower() for item in _LIST_SEPARATOR.split(answer))
+    words = [item for item in items if item]
+    return [] if words == ["none"] else words
+
+
+def _last_tagged(text: str) -> str | None:
+    answers: list[str] = _TAGGED.findall(text)
+    return answers[-1] if answers else None

@@ -1,0 +1,139 @@
+"""The engine for SGLang and other OpenAI-compatible servers."""
+
+import re
+import time
+from collections.abc import Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from functools import cached_property
+from itertools import islice
+from typing import Any
+
+import httpx
+import tenacity
+
+from lscg.errors import LscgError, first_line
+from lscg.llm import openai_format
+from lscg.llm.openai_format import ServedModel, TransientError
+from lscg.llm.protocol import TOO_LONG, Reply, Request
+
+_CONNECT_TIMEOUT_S = 10
+_LONGEST_WAIT_S = 60
+
+
+class HttpEngine:
+    def __init__(
+        self,
+        url: str,
+        model: str,
+        *,
+        api_key: str | None = None,
+        concurrency: int = 8,
+        timeout_s: float = 600,
+        attempts: int = 5,
+        first_wait_s: float = 1,
+    ) -> None:
+        """`url` is the API's base; a bare `http://host:port` gets `/v1` added."""
+        self._url = url.rstrip("/") + ("" if httpx.URL(url).path.strip("/") else "/v1")
+        self._model = model
+        self._api_key = (api_key or "").strip()
+        if not re.fullmatch(r"[!-~]*", self._api_key):
+            raise LscgError("the API key holds a space or a character that is not ASCII")
+        self._concurrency = concurrency
+        self._timeout_s = timeout_s
+        self._attempts = attempts
+        self._backoff = tenacity.wait_exponential(multiplier=first_wait_s, max=_LONGEST_WAIT_S)
+
+    @property
+    def context_window(self) -> int | None:
+        return self._served.max_model_len
+
+    def generate(self, requests: Sequence[Request]) -> Iterator[tuple[int, Reply]]:
+        served = self._served
+        waiting = iter(enumerate(requests))
+        running: dict[Future[Reply], int] = {}
+        failure: BaseException | None = None
+        with ThreadPoolExecutor(self._concurrency) as threads, self._client() as client:
+            while True:
+                # After a failure nothing new starts, but replies on their way are still kept.
+                free = 0 if failure else self._concurrency - len(running)
+                for position, request in islice(waiting, free):
+                    running[threads.submit(self._complete, client, request, served)] = position
+                if not running:
+                    break
+                for future in wait(running, return_when=FIRST_COMPLETED).done:
+                    position = running.pop(future)
+                    if error := future.exception():
+                        failure = failure or error
+                    else:
+                        yield position, future.result()
+        if failure:
+            raise failure
+
+    @cached_property
+    def _served(self) -> ServedModel:
+        # No retries: a wrong address should fail at once.
+        try:
+            with self._client() as client:
+                response = self._send(client, "GET", "/models", timeout=_CONNECT_TIMEOUT_S)
+            self._check(response)
+            models = openai_format.read_models(response.content)
+        except TransientError as error:
+            raise LscgError(f"cannot reach an LLM server at {self._url}: {error}") from None
+        for model in models:
+            if model.id == self._model:
+                return model
+        names = ", ".join(model.id for model in models[:10]) or "no model"
+        raise LscgError(f"the server at {self._url} does not serve {self._model!r}; it has {names}")
+
+    def _client(self) -> httpx.Client:
+        return httpx.Client(
+            headers={"Authorization": f"Bearer {self._api_key}"} if self._api_key else {},
+            timeout=httpx.Timeout(self._timeout_s, connect=_CONNECT_TIMEOUT_S),
+            limits=httpx.Limits(max_connections=None, max_keepalive_connections=self._concurrency),
+        )
+
+    def _complete(self, client: httpx.Client, request: Request, served: ServedModel) -> Reply:
+        retrying = tenacity.Retrying(
+            retry=tenacity.retry_if_exception_type(TransientError),
+            stop=tenacity.stop_after_attempt(self._attempts),
+            wait=self._wait_s,
+            reraise=True,
+        )
+        try:
+            return retrying(self._post, client, openai_format.chat_body(request, served))
+        except TransientError as error:
+            raise LscgError(
+                f"the server at {self._url} failed {self._attempts} times in a row: {error}"
+            ) from None
+
+    def _wait_s(self, state: tenacity.RetryCallState) -> float:
+        error = state.outcome.exception() if state.outcome else None
+        asked = error.retry_after_s if isinstance(error, TransientError) else 0
+        return max(self._backoff(state), min(asked, _LONGEST_WAIT_S))
+
+    def _post(self, client: httpx.Client, body: dict[str, Any]) -> Reply:
+        started = time.perf_counter()
+        response = self._send(client, "POST", "/chat/completions", json=body)
+        latency_s = time.perf_counter() - started
+        if openai_format.is_overflow(response.status_code, response.text):
+            return Reply("", TOO_LONG, 0, 0, latency_s)
+        self._check(response)
+        return openai_format.read_reply(response.content, latency_s)
+
+    def _send(self, client: httpx.Client, method: str, path: str, **options: Any) -> httpx.Response:
+        try:
+            return client.request(method, self._url + path, **options)
+        except httpx.RequestError as error:
+            raise TransientError(first_line(error)) from None
+
+    def _check(self, response: httpx.Response) -> None:
+        if response.is_success:
+            return
+        # Some servers quote a rejected key back.
+        said = response.text.replace(self._api_key, "***") if self._api_key else response.text
+        cause = f"HTTP {response.status_code}: {' '.join(said.split())[:300]}"
+        if response.is_server_error or response.status_code in (408, 429):
+            retry_after = response.headers.get("Retry-After", "")
+            raise TransientError(cause, int(retry_after) if retry_after.isdecimal() else 0)
+        what = "the API key" if response.status_code in (401, 403) else "the request"
+        raise LscgError(f"the server at {self._url} refused {what}: {cause}")

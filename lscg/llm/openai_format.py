@@ -1,0 +1,125 @@
+"""The requests and responses of OpenAI's chat API, and SGLang's additions to them."""
+
+import json
+import re
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, Field
+
+from lscg.llm.protocol import Reply, Request
+
+# How SGLang, vLLM, llama.cpp and OpenAI each say that a prompt does not fit.
+_OVERFLOW = re.compile(
+    r"context[ _](length|size|window)|maximum allowed length|maximum model length", re.IGNORECASE
+)
+_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+
+Shape = TypeVar("Shape", bound=BaseModel)
+
+
+class TransientError(Exception):
+    """A failure on the way to or inside the server, which is never the model's answer."""
+
+    def __init__(self, cause: str, retry_after_s: float = 0) -> None:
+        super().__init__(cause)
+        self.retry_after_s = retry_after_s
+
+
+class ServedModel(BaseModel):
+    id: str
+    owned_by: str | None = None
+    max_model_len: int | None = None
+
+
+class _Models(BaseModel):
+    data: list[ServedModel]
+
+
+class _Message(BaseModel):
+    content: str | None = None
+    reasoning_content: str | None = None
+
+
+class _Choice(BaseModel):
+    message: _Message
+    finish_reason: str
+
+
+class _Usage(BaseModel):
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+
+
+class _Completion(BaseModel):
+    choices: list[_Choice] = Field(min_length=1)
+    usage: _Usage | None = None
+
+
+def chat_body(request: Request, model: ServedModel) -> dict[str, Any]:
+    # Every sampling value is sent: a server fills omitted ones from the model's own settings.
+    body: dict[str, Any] = {
+        "model": model.id,
+        "messages": [{"role": "user", "content": request.prompt}],
+        "temperature": request.temperature,
+        "max_tokens": request.max_tokens,
+        "top_p": 1.0,
+        "frequency_penalty": 0.0,
+        "presence_penalty": 0.0,
+        "seed": request.sampling_seed,
+    }
+    # Other servers may reject fields that OpenAI does not have.
+    if model.owned_by == "sglang":
+        body |= {"top_k": -1, "min_p": 0.0, "repetition_penalty": 1.0}
+        if request.choices:
+            body["regex"] = f"({'|'.join(map(re.escape, request.choices))})"
+    elif request.choices:
+        body["response_format"] = _one_of(request.choices)
+    return body
+
+
+def is_overflow(status: int, body: str) -> bool:
+    return status in (400, 413, 422) and _OVERFLOW.search(body) is not None
+
+
+def read_models(body: bytes) -> list[ServedModel]:
+    return _read(_Models, body, "a list of models").data
+
+
+def read_reply(body: bytes, latency_s: float) -> Reply:
+    completion = _read(_Completion, body, "a chat completion")
+    choice, usage = completion.choices[0], completion.usage or _Usage()
+    if choice.finish_reason == "abort":
+        raise TransientError("the server aborted the request")
+    return Reply(
+        text=_storable(choice.message.content),
+        reasoning=_storable(choice.message.reasoning_content),
+        finish_reason=choice.finish_reason,
+        prompt_tokens=usage.prompt_tokens,
+        completion_tokens=usage.completion_tokens,
+        latency_s=latency_s,
+    )
+
+
+def _one_of(choices: tuple[str, ...]) -> dict[str, Any]:
+    schema = {
+        "type": "object",
+        "properties": {"answer": {"type": "string", "enum": list(choices)}},
+        "required": ["answer"],
+        "additionalProperties": False,
+    }
+    return {
+        "type": "json_schema",
+        "json_schema": {"name": "answer", "strict": True, "schema": schema},
+    }
+
+
+def _read(shape: type[Shape], body: bytes, expected: str) -> Shape:
+    try:
+        # Not pydantic's own JSON parser, which rejects a reply cut inside a surrogate pair.
+        return shape.model_validate(json.loads(body))
+    except ValueError:
+        raise TransientError(f"the response is not {expected}") from None
+
+
+def _storable(text: str | None) -> str:
+    return _LONE_SURROGATE.sub("\N{REPLACEMENT CHARACTER}", text or "")

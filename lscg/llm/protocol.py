@@ -1,0 +1,51 @@
+"""The one protocol between strategies and language models."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from lscg.seeding import stable_hash
+
+STOP = "stop"
+LENGTH = "length"
+TOO_LONG = "too_long"
+
+
+@dataclass(frozen=True)
+class Request:
+    prompt: str
+    temperature: float
+    max_tokens: int
+    choices: tuple[str, ...] = ()
+    """If any, the reply must be one of them."""
+    seed: int = 0
+    repeat: int = 0
+    """Tells apart independent samples of one prompt."""
+
+    @property
+    def sampling_seed(self) -> int:
+        """A seed of this request's own, small enough for every server."""
+        return stable_hash(self.seed, self.repeat, self.prompt) % 2**31
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    finish_reason: str
+    """STOP, LENGTH, TOO_LONG (the prompt did not fit), or a server's own reason."""
+    prompt_tokens: int
+    completion_tokens: int
+    latency_s: float
+    reasoning: str = ""
+    """Thinking that the server returned apart from the text."""
+
+
+class Engine(Protocol):
+    @property
+    def context_window(self) -> int | None:
+        """The model's limit in tokens, if known. Raises if the model is not to be had."""
+        ...
+
+    def generate(self, requests: Sequence[Request]) -> Iterator[tuple[int, Reply]]:
+        """Yield each reply as soon as it is finished, with its request's position."""
+        ...

@@ -1,0 +1,59 @@
+"""Running many multi-step strategies side by side, so that an engine can batch each step."""
+
+from collections.abc import Callable, Generator, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, TypedDict
+
+from lscg.llm.protocol import TOO_LONG, Engine, Reply, Request
+from lscg.strategies._steering import Steering
+
+Ending = Literal["reply", "empty_shortlist", "unreadable_shortlist"]
+"""Where the verdict is: in the last reply; "valid", as no word was left to check; or nowhere."""
+
+Dialogue = Generator[list[Request], list[Reply], Ending]
+"""Yields each step's requests and is sent their replies."""
+
+
+class Case(TypedDict):
+    sentence: str
+    words: list[str]
+
+
+@dataclass(frozen=True)
+class Strategy:
+    converse: Callable[[Case, Steering], Dialogue]
+    filter: str | None = None
+    """The filter whose shortlist it gets in place of the whole pool."""
+
+
+@dataclass
+class Transcript:
+    exchanges: list[tuple[Request, Reply]] = field(default_factory=list)
+    ending: Ending = "reply"
+
+
+def run_dialogues(engine: Engine, dialogues: Sequence[Dialogue]) -> list[Transcript]:
+    transcripts = [Transcript() for _ in dialogues]
+    pending: dict[int, list[Request]] = {}
+
+    def advance(number: int, replies: list[Reply] | None) -> None:
+        dialogue = dialogues[number]
+        try:
+            pending[number] = next(dialogue) if replies is None else dialogue.send(replies)
+        except StopIteration as finished:
+            transcripts[number].ending = finished.value
+
+    for number in range(len(dialogues)):
+        advance(number, None)
+    while pending:
+        steps = dict(pending)
+        pending.clear()
+        finished = dict(engine.generate([request for step in steps.values() for request in step]))
+        in_order = (finished[position] for position in range(len(finished)))
+        for number, step in steps.items():
+            replies = [next(in_order) for _ in step]
+            transcripts[number].exchanges.extend(zip(step, replies, strict=True))
+            # The next step would build on a reply that does not exist.
+            if all(reply.finish_reason != TOO_LONG for reply in replies):
+                advance(number, replies)
+    return transcripts

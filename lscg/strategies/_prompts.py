@@ -1,0 +1,59 @@
+"""Prompt templates: the built-in ones, and a user's folder of replacements."""
+
+from pathlib import Path
+
+import jinja2
+
+from lscg.errors import LscgError, first_line
+from lscg.textfile import read_text
+
+_BUILT_IN = Path(__file__).parent / "prompts"
+_SUFFIX = ".j2"
+
+_CASE = {"sentence": "A dog runs.", "words": ["dog", "cat"]}
+_TRIAL_VALUES: dict[str, dict[str, object]] = {
+    "verdict": {"question": "Is it?", "reasoning": "It is."},
+    "jury": {**_CASE, "opinions": ["It is."]},
+}
+
+
+class Prompts:
+    def __init__(self, folder: Path | None = None) -> None:
+        """A file in `folder` replaces the built-in one of its name. Mistakes raise here."""
+        self._files = {path.name: path for path in _BUILT_IN.glob(f"*{_SUFFIX}")}
+        if folder is not None:
+            self._files |= self._replacements(folder)
+        self._environment = jinja2.Environment(
+            loader=jinja2.DictLoader({name: read_text(path) for name, path in self._files.items()}),
+            undefined=jinja2.StrictUndefined,
+            trim_blocks=True,
+        )
+        # The included template first, so that its mistakes are reported under its own name.
+        for name in ("question", *(path.stem for path in self._files.values())):
+            for constrained in (True, False):
+                self.render(name, constrained=constrained, **_TRIAL_VALUES.get(name, _CASE))
+
+    def render(self, name: str, **values: object) -> str:
+        file = self._files[name + _SUFFIX]
+        try:
+            prompt = self._environment.get_template(file.name).render(values).strip()
+        except jinja2.TemplateSyntaxError as error:
+            at_fault = self._files.get(error.name or "", file)
+            raise LscgError(f"{at_fault}, line {error.lineno}: {error.message}") from None
+        # An expression in a template can raise anything.
+        except Exception as error:
+            raise LscgError(f"{file}: {first_line(error)}") from None
+        if not prompt:
+            raise LscgError(f"{file} gives an empty prompt")
+        return prompt
+
+    def _replacements(self, folder: Path) -> dict[str, Path]:
+        if not folder.is_dir():
+            raise LscgError(f"the prompt folder {folder} does not exist")
+        files = {path.name: path for path in folder.glob(f"[!.]*{_SUFFIX}")}
+        known = ", ".join(sorted(self._files))
+        if unknown := sorted(files.keys() - self._files.keys()):
+            raise LscgError(f"{folder / unknown[0]} replaces no prompt; the names are {known}")
+        if not files:
+            raise LscgError(f"{folder} holds no prompt; the names are {known}")
+        return files

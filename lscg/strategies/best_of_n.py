@@ -1,0 +1,15 @@
+"""Best of N: independent judges give opinions, and a last call weighs them."""
+
+from lscg.llm.answers import without_thinking
+from lscg.strategies._dialogue import Case, Dialogue, Strategy
+from lscg.strategies._steering import Steering
+
+
+def converse(case: Case, steering: Steering) -> Dialogue:
+    replies = yield [steering.ask_freely("judge", repeat=n, **case) for n in range(steering.judges)]
+    opinions = [without_thinking(reply.text) for reply in replies]
+    yield [steering.ask_verdict("jury", opinions=opinions, **case)]
+    return "reply"
+
+
+STRATEGY = Strategy(converse)

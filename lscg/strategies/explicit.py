@@ -1,0 +1,25 @@
+"""Explicit Reasoning: the model shortlists the pool itself, then checks its shortlist."""
+
+from lscg.llm.answers import parse_words
+from lscg.llm.protocol import LENGTH
+from lscg.strategies import cot
+from lscg.strategies._dialogue import Case, Dialogue, Strategy
+from lscg.strategies._steering import Steering
+
+
+def converse(case: Case, steering: Steering) -> Dialogue:
+    (reply,) = yield [steering.ask_freely("extract", **case)]
+    text = reply.text
+    if reply.finish_reason == LENGTH:
+        # Small models often run on, and only the last item of their bare list may be half a word.
+        # A tagged list in a reply that was cut off may be a draft.
+        text = text.rpartition(",")[0] if steering.constrained else ""
+    named = parse_words(text, require_tags=not steering.constrained)
+    if named is None:
+        return "unreadable_shortlist"
+    # The shortlist is a subset of the pool (section 3.2): words from elsewhere are no constraints.
+    shortlist = [word for word in case["words"] if word.lower() in named]
+    return (yield from cot.converse(Case(sentence=case["sentence"], words=shortlist), steering))
+
+
+STRATEGY = Strategy(converse)

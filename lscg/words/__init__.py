@@ -1,0 +1,1 @@
+"""Words: normalisation, morphology and matching."""

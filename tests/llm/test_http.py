@@ -1,0 +1,143 @@
+import threading
+import time
+
+import pytest
+
+from lscg.errors import LscgError
+from lscg.llm.http import HttpEngine
+from lscg.llm.protocol import TOO_LONG, Request
+from tests.support import chat_server, completion
+
+REQUEST = Request("Hello", temperature=0.2, max_tokens=5)
+
+
+def engine(url, **options):
+    return HttpEngine(url, "tiny", first_wait_s=0.001, attempts=3, **options)
+
+
+def ask(url, request=REQUEST, **options):
+    [(_, reply)] = engine(url, **options).generate([request])
+    return reply
+
+
+def numbered(count):
+    return [Request(str(number), 0.2, 5) for number in range(count)]
+
+
+def test_requests_run_together_up_to_the_bound():
+    together, lock = threading.Barrier(4, timeout=20), threading.Lock()
+    load = {"now": 0, "most": 0}
+
+    def respond(handler, body):
+        with lock:
+            load["now"] += 1
+            load["most"] = max(load.values())
+        together.wait()
+        time.sleep(0.05)
+        with lock:
+            load["now"] -= 1
+        handler.send(200, completion(body["messages"][0]["content"]))
+
+    with chat_server(respond) as url:
+        replies = dict(engine(url, concurrency=4).generate(numbered(12)))
+    assert {at: reply.text for at, reply in replies.items()} == {n: str(n) for n in range(12)}
+    assert load["most"] == 4
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        lambda handler: handler.send(503, {"message": "queue full"}),
+        lambda handler: handler.send(429, {}, **{"Retry-After": 0}),
+        lambda handler: handler.send(200, b"{not json"),
+        lambda handler: handler.send(200, {"choices": []}),
+        lambda handler: handler.send(200, completion("Tr", "abort")),
+        lambda handler: handler.connection.close(),
+    ],
+)
+def test_a_failure_is_retried_and_never_an_answer(fault):
+    faults = [fault, fault]
+
+    def respond(handler, _):
+        return faults.pop()(handler) if faults else handler.send(200, completion("True"))
+
+    with chat_server(respond) as url:
+        reply = ask(url)
+        assert (reply.text, reply.prompt_tokens, reply.completion_tokens) == ("True", 7, 3)
+        faults += [fault] * 3
+        with pytest.raises(LscgError, match="failed 3 times"):
+            ask(url)
+
+
+def test_replies_on_their_way_survive_another_requests_failure():
+    def respond(handler, body):
+        if body["messages"][0]["content"] == "0":
+            return handler.send(400, {"message": "bad field"})
+        time.sleep(0.5)
+        return handler.send(200, completion("True"))
+
+    received = {}
+    with chat_server(respond) as url, pytest.raises(LscgError, match="bad field"):
+        received.update(engine(url, concurrency=3).generate(numbered(3)))
+    assert set(received) == {1, 2}
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        {"object": "error", "message": "The input is longer than the model's context length"},
+        {"error": {"code": "context_length_exceeded"}},
+        {"error": {"message": "the request exceeds the available context size"}},
+    ],
+)
+def test_overflow_is_recorded(body):
+    with chat_server(lambda handler, _: handler.send(400, body)) as url:
+        assert ask(url).finish_reason == TOO_LONG
+
+
+def test_null_content_and_lone_surrogates():
+    body = completion(None, "length", reasoning_content="hm \ud83d")
+    with chat_server(lambda handler, _: handler.send(200, body)) as url:
+        reply = ask(url)
+    assert (reply.text, reply.reasoning, reply.finish_reason) == ("", "hm \ufffd", "length")
+
+
+@pytest.mark.parametrize(
+    ("owner", "sent", "not_sent"),
+    [("sglang", "regex", "response_format"), ("openai", "response_format", "regex")],
+)
+def test_choices_use_what_the_server_understands(owner, sent, not_sent):
+    bodies = []
+
+    def respond(handler, body):
+        bodies.append(body)
+        handler.send(200, completion("True"))
+
+    with chat_server(respond, owned_by=owner) as url:
+        for repeat in (0, 1):
+            ask(url, Request("Hi", 0.4, 5, choices=("True", "False"), repeat=repeat))
+    assert "False" in str(bodies[0][sent])
+    assert not_sent not in bodies[0]
+    assert bodies[0]["seed"] != bodies[1]["seed"]
+
+
+def test_a_refused_key_is_named_but_not_shown():
+    def respond(handler, _):
+        handler.send(401, {"error": f"bad {handler.headers['Authorization']}"})
+
+    with (
+        chat_server(respond) as url,
+        pytest.raises(LscgError, match="refused the API key") as error,
+    ):
+        ask(url, api_key="s3cret")
+    assert "Bearer ***" in str(error.value)
+
+
+def test_a_wrong_model_name_lists_the_right_one():
+    with chat_server(None) as url, pytest.raises(LscgError, match="'huge'; it has tiny"):
+        _ = HttpEngine(url, "huge").context_window
+
+
+def test_an_unreachable_server_is_named(dead_url):
+    with pytest.raises(LscgError, match=f"cannot reach an LLM server at {dead_url}/v1"):
+        ask(dead_url)
