@@ -1,0 +1,44 @@
+PYTHON ?= python3
+BIN := $(CURDIR)/.venv/bin
+
+export PATH := $(BIN):$(PATH)
+export DVC_NO_ANALYTICS := 1
+ifneq ($(wildcard ../shared/data/mirror),)
+export LSCG_MIRROR ?= $(abspath ../shared/data/mirror)
+endif
+
+.PHONY: setup run demo test test-sglang
+
+setup: .venv/.installed
+
+.venv/.installed: requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
+		{ echo "lscg needs Python 3.11 or newer: make PYTHON=python3.11" >&2; exit 2; }
+	$(PYTHON) -m venv .venv
+	.venv/bin/pip install --disable-pip-version-check --requirement requirements.txt
+	.venv/bin/pip install --disable-pip-version-check --quiet --no-deps --editable .
+	@touch $@
+
+run: setup
+	@.venv/bin/python -m pipeline.fetch; status=$$?; \
+	if [ $$status = 3 ]; then \
+		echo "The public data can't be reached, so this runs the demo on the sample corpus." >&2; \
+		$(MAKE) demo; \
+	elif [ $$status = 0 ]; then \
+		.venv/bin/dvc repro && .venv/bin/python -m pipeline.summary; \
+	else exit $$status; fi
+
+demo: setup
+	.venv/bin/python -m pipeline.demo
+	cd .demo && dvc repro && python -m pipeline.summary
+	@echo "These are figures for the sample corpus, in .demo/metrics. metrics/ is untouched."
+
+test: setup
+	.venv/bin/ruff check .
+	.venv/bin/ruff format --check .
+	.venv/bin/mypy
+	.venv/bin/lint-imports
+	.venv/bin/pytest
+
+test-sglang: setup
+	.venv/bin/pytest -m sglang

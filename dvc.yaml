@@ -1,0 +1,271 @@
+# Each stage lists the data it reads, then the code it runs; tests/test_dvc_yaml.py keeps the
+# code lists exact. Modules that only validate, name paths or report errors are left out.
+
+vars:
+  # Finds the project's environment even when it is not activated.
+  - python: env PATH=".venv/bin:$PATH" python
+
+stages:
+  # First, so that a wrong model name or address stops a run before training starts.
+  engines:
+    cmd: ${python} -m pipeline.stages.engines
+    deps:
+      - pipeline/stages/engines.py
+      - lscg/llm/decoding.py
+      - lscg/llm/embedded.py
+      - lscg/llm/http.py
+      - lscg/llm/openai_format.py
+      - lscg/llm/protocol.py
+      - lscg/pretrained.py
+      - lscg/seeding.py
+      - pipeline/engines.py
+      - pipeline/tables.py
+    params: [models]
+    outs:
+      - data/engines.json
+
+  sources:
+    cmd: ${python} -m pipeline.stages.sources
+    deps:
+      - ${sources.corpus}
+      - ${sources.definitions}
+      - pipeline/stages/sources.py
+      - lscg/seeding.py
+      - lscg/textfile.py
+      - lscg/words/morphology.py
+      - lscg/words/normalise.py
+      - pipeline/sources/commongen.py
+      - pipeline/sources/corpus.py
+      - pipeline/sources/origin.py
+      - pipeline/sources/own_files.py
+      - pipeline/sources/wordnet.py
+      - pipeline/tables.py
+    params: [sources]
+    outs:
+      - data/sources/sentences.parquet
+      - data/sources/vocabulary.parquet
+      - data/sources/definitions.parquet
+
+  holdout:
+    cmd: ${python} -m pipeline.stages.holdout
+    deps:
+      - data/sources/sentences.parquet
+      - data/origins/gem.yaml
+      - pipeline/stages/holdout.py
+      - lscg/seeding.py
+      - lscg/words/normalise.py
+      - pipeline/holdout.py
+      - pipeline/sources/commongen.py
+      - pipeline/sources/corpus.py
+      - pipeline/sources/origin.py
+      - pipeline/tables.py
+    params: [holdout]
+    outs:
+      - data/holdout.parquet
+
+  pools:
+    cmd: ${python} -m pipeline.stages.pools
+    deps:
+      - data/holdout.parquet
+      - data/sources/vocabulary.parquet
+      - pipeline/stages/pools.py
+      - lscg/seeding.py
+      - lscg/words/matching.py
+      - lscg/words/morphology.py
+      - lscg/words/normalise.py
+      - pipeline/pools.py
+      - pipeline/tables.py
+    params: [pools]
+    outs:
+      - data/pools
+
+  commonnet:
+    cmd: ${python} -m pipeline.stages.commonnet
+    deps:
+      - data/sources/sentences.parquet
+      - data/sources/definitions.parquet
+      - data/holdout.parquet
+      - pipeline/stages/commonnet.py
+      - lscg/seeding.py
+      - lscg/words/normalise.py
+      - pipeline/commonnet.py
+      - pipeline/tables.py
+    params: [commonnet]
+    outs:
+      - data/commonnet.parquet
+
+  audit:
+    cmd: ${python} -m pipeline.stages.audit
+    deps:
+      - data/sources/sentences.parquet
+      - data/commonnet.parquet
+      - data/pools
+      - pipeline/stages/audit.py
+      - lscg/words/matching.py
+      - lscg/words/morphology.py
+      - lscg/words/normalise.py
+      - pipeline/audit.py
+      - pipeline/tables.py
+    params: [pools.sizes, pools.checked]
+    metrics:
+      - metrics/data.json: {cache: false}
+
+  embed:
+    cmd: ${python} -m pipeline.stages.embed
+    deps:
+      - data/commonnet.parquet
+      - data/holdout.parquet
+      - data/sources/vocabulary.parquet
+      - pipeline/stages/embed.py
+      - lscg/focus/embeddings.py
+      - lscg/focus/encoder.py
+      - lscg/focus/protocol.py
+      - lscg/pretrained.py
+      - pipeline/embeddings.py
+      - pipeline/tables.py
+    params: [embed]
+    outs:
+      - data/embeddings.parquet
+
+  train:
+    cmd: ${python} -m pipeline.stages.train
+    deps:
+      - data/commonnet.parquet
+      - data/embeddings.parquet
+      - pipeline/stages/train.py
+      - lscg/focus/checkpoint.py
+      - lscg/focus/embeddings.py
+      - lscg/focus/head.py
+      - lscg/focus/network.py
+      - lscg/focus/protocol.py
+      - lscg/focus/training.py
+      - lscg/pretrained.py
+      - pipeline/embeddings.py
+      - pipeline/tables.py
+    params: [train]
+    outs:
+      - models/focusnet/network.safetensors
+    metrics:
+      - metrics/train.json: {cache: false}
+
+  head:
+    cmd: ${python} -m pipeline.stages.head
+    deps:
+      - data/commonnet.parquet
+      - data/sources/vocabulary.parquet
+      - data/embeddings.parquet
+      - models/focusnet/network.safetensors
+      - pipeline/stages/head.py
+      - lscg/focus/checkpoint.py
+      - lscg/focus/embeddings.py
+      - lscg/focus/focusnet.py
+      - lscg/focus/head.py
+      - lscg/focus/network.py
+      - lscg/focus/protocol.py
+      - lscg/pretrained.py
+      - lscg/seeding.py
+      - lscg/words/matching.py
+      - lscg/words/morphology.py
+      - lscg/words/normalise.py
+      - pipeline/embeddings.py
+      - pipeline/pairs.py
+      - pipeline/tables.py
+    params: [head]
+    outs:
+      - models/focusnet/head.skops
+    metrics:
+      - metrics/head.json: {cache: false}
+
+  shortlist_rag:
+    cmd: ${python} -m pipeline.stages.shortlist_rag
+    deps:
+      - data/pools
+      - data/embeddings.parquet
+      - pipeline/stages/shortlist_rag.py
+      - lscg/focus/embeddings.py
+      - lscg/focus/protocol.py
+      - lscg/focus/retrieval.py
+      - pipeline/embeddings.py
+      - pipeline/shortlists.py
+      - pipeline/tables.py
+    params: [pools.sizes, rag]
+    outs:
+      - data/shortlists/rag.parquet
+
+  shortlist_focusnet:
+    cmd: ${python} -m pipeline.stages.shortlist_focusnet
+    deps:
+      - data/pools
+      - data/embeddings.parquet
+      - models/focusnet/network.safetensors
+      - models/focusnet/head.skops
+      - pipeline/stages/shortlist_focusnet.py
+      - lscg/focus/checkpoint.py
+      - lscg/focus/embeddings.py
+      - lscg/focus/focusnet.py
+      - lscg/focus/head.py
+      - lscg/focus/network.py
+      - lscg/focus/protocol.py
+      - lscg/pretrained.py
+      - pipeline/embeddings.py
+      - pipeline/shortlists.py
+      - pipeline/tables.py
+    params: [pools.sizes]
+    outs:
+      - data/shortlists/focusnet.parquet
+
+  filter_metrics:
+    cmd: ${python} -m pipeline.stages.filter_metrics
+    deps:
+      - data/pools
+      - data/shortlists/rag.parquet
+      - data/shortlists/focusnet.parquet
+      - pipeline/stages/filter_metrics.py
+      - pipeline/filter_scoring.py
+      - pipeline/tables.py
+    params: [pools.sizes]
+    metrics:
+      - metrics/filters.json: {cache: false}
+
+  word_checker:
+    cmd: ${python} -m flows.word_checker
+    deps:
+      - data/engines.json
+      - data/pools
+      - data/shortlists/rag.parquet
+      - data/shortlists/focusnet.parquet
+      - ${word_checker.prompts}
+      - flows/word_checker.py
+      - flows/runner.py
+      - lscg/llm/answers.py
+      - lscg/llm/decoding.py
+      - lscg/llm/embedded.py
+      - lscg/llm/http.py
+      - lscg/llm/openai_format.py
+      - lscg/llm/protocol.py
+      - lscg/pretrained.py
+      - lscg/seeding.py
+      - lscg/strategies
+      - lscg/textfile.py
+      - pipeline/engines.py
+      - pipeline/store.py
+      - pipeline/stored_engine.py
+      - pipeline/tables.py
+      - pipeline/word_checker.py
+    params: [models, word_checker]
+    outs:
+      - data/word_checker.parquet
+
+  score:
+    cmd: ${python} -m pipeline.stages.score
+    deps:
+      - data/word_checker.parquet
+      - pipeline/stages/score.py
+      - lscg/llm/answers.py
+      - lscg/llm/protocol.py
+      - lscg/seeding.py
+      - pipeline/scoring.py
+      - pipeline/tables.py
+    params: [score]
+    metrics:
+      - metrics/word_checker.json: {cache: false}

@@ -1,0 +1,64 @@
+# Sections are named after the stages in dvc.yaml. docs/pipeline.md explains every key.
+
+sources:
+  corpus: data/origins/commongen.yaml # or a text file with one sentence per line
+  definitions: data/origins/wordnet.yaml # or a CSV or TSV file of word and definition
+
+holdout:
+  sample: seeded # or gem, the paper's own test sentences
+  sentences: 1000
+  seed: 13
+
+pools:
+  sizes: [1, 5, 10, 100, 500, 1000]
+  checked: true
+  seed: 13
+
+commonnet:
+  definitions: 6000 # or all
+  validation_share: 0.05
+  seed: 13
+
+embed:
+  encoder: sentence-transformers/all-MiniLM-L6-v2 # the paper: sentence-transformers/all-mpnet-base-v2
+
+train:
+  embedding_size: 128
+  learning_rate: 0.00025
+  temperature: 0.05
+  epochs: 24
+  batch_size: 384
+  seed: 13
+
+head:
+  features: concat_cosine # the paper: concat
+  sentences: 20000
+  trees: 200
+  max_depth: 10
+  min_samples_leaf: 3
+  target_recall: 0.95
+  seed: 13
+
+rag:
+  top_k: 30
+
+models:
+  - name: google/flan-t5-base
+    engine: embedded # or http, with a url
+    answer_mode: constrained # or tagged, as in the paper
+    max_tokens: 48
+
+word_checker:
+  strategies:
+    simple: {sizes: [1, 5, 10, 100], sentences: 100, temperature: 0.2}
+    cot: {sizes: [1, 10], sentences: 100, temperature: 0.4}
+    best_of_n: {sizes: [1, 10], sentences: 40, temperature: 0.4}
+    explicit: {sizes: [1, 10], sentences: 40, temperature: 0.4}
+    rag: {sizes: [10, 100, 1000], sentences: 100, temperature: 0.4}
+    focusnet: {sizes: [10, 100, 1000], sentences: 100, temperature: 0.4}
+  judges: 3
+  prompts: lscg/strategies/prompts
+  seed: 13
+
+score:
+  confidence: 0.95

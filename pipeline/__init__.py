@@ -1,0 +1,15 @@
+"""The experiment: data, parameters, the reply store and scoring. Every module is internal."""
+
+import os
+
+__all__: list[str] = []
+
+# Here, because these libraries read their settings when they are first imported.
+os.environ.update(
+    DO_NOT_TRACK="1",
+    DVC_NO_ANALYTICS="1",
+    HF_HUB_DISABLE_TELEMETRY="1",
+    PREFECT_SERVER_ANALYTICS_ENABLED="false",
+    PREFECT_CLOUD_ENABLE_ORCHESTRATION_TELEMETRY="false",
+)
+os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")

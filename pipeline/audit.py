@@ -1,0 +1,23 @@
+"""Checks of the written data that take nothing on trust from the stages that wrote it."""
+
+from collections.abc import Iterable
+
+import pandas as pd
+
+from lscg.words.matching import StemMatcher
+from lscg.words.normalise import sentence_key
+
+
+def count_leaks(test_sentences: Iterable[str], training_texts: Iterable[str]) -> int:
+    seen = set(map(sentence_key, set(training_texts)))
+    return sum(sentence_key(sentence) in seen for sentence in test_sentences)
+
+
+def count_mislabelled(pools: pd.DataFrame) -> int:
+    """Count the pools whose label or binding words disagree with the stem-or-lemma rule."""
+    matcher = StemMatcher(set().union(*pools["words"]))
+    wrong = 0
+    for row in pools.itertuples():
+        present = matcher.entries_in(row.sentence).intersection(row.words)
+        wrong += present != set(row.binding) or bool(present) != row.invalid
+    return wrong

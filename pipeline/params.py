@@ -1,0 +1,177 @@
+"""The shape of params.yaml, and the only place that reads it.
+
+Values that change results have no default here, where DVC would not see them.
+"""
+
+from pathlib import Path
+from typing import Annotated, Literal, Self
+
+import httpx
+from pydantic import AfterValidator, Field, NonNegativeInt, PositiveInt, model_validator
+
+from lscg.strategies import AnswerMode, Prompts, strategy_names
+from pipeline import paths
+from pipeline.config import Section, read_config
+
+
+def _existing_file(value: str) -> str:
+    if not Path(value).is_file():
+        origin = Path(f"data/origins/{value}.yaml")
+        hint = f" (did you mean {origin}?)" if origin.is_file() else ""
+        raise ValueError(f"there is no file {value!r}{hint}")
+    return value
+
+
+def _working_prompts(value: str) -> str:
+    Prompts(Path(value))
+    return value
+
+
+def _distinct(values: list[int]) -> list[int]:
+    if len(set(values)) < len(values):
+        raise ValueError(f"{values} repeats a size")
+    return values
+
+
+def _known_strategy(value: str) -> str:
+    if value not in strategy_names():
+        raise ValueError(f"unknown strategy; choose from {', '.join(strategy_names())}")
+    return value
+
+
+def _server_url(value: str) -> str:
+    try:
+        url = httpx.URL(value)
+    except httpx.InvalidURL as error:
+        raise ValueError(str(error)) from None
+    if url.userinfo or url.query:
+        raise ValueError("no credentials or query here; a key goes in LSCG_API_KEY")
+    if url.scheme not in ("http", "https") or not url.host or (url.port or 0) > 65535:
+        raise ValueError(f"{value!r} is not an address like http://127.0.0.1:30000/v1")
+    return value
+
+
+File = Annotated[str, AfterValidator(_existing_file)]
+Name = Annotated[str, Field(min_length=1)]
+Positive = Annotated[float, Field(gt=0)]
+Seed = Annotated[int, Field(ge=0, lt=2**32)]
+Sizes = Annotated[list[PositiveInt], Field(min_length=1), AfterValidator(_distinct)]
+
+
+class Sources(Section):
+    corpus: File
+    definitions: File
+
+
+class Holdout(Section):
+    sample: Literal["seeded", "gem"]
+    sentences: Annotated[int, Field(ge=2)]
+    seed: Seed
+
+
+class Pools(Section):
+    sizes: Sizes
+    checked: bool
+    seed: Seed
+
+
+class CommonNet(Section):
+    definitions: NonNegativeInt | Literal["all"]
+    validation_share: Annotated[float, Field(gt=0, lt=1)]
+    seed: Seed
+
+
+class Embed(Section):
+    encoder: Name
+
+
+class Train(Section):
+    embedding_size: PositiveInt
+    learning_rate: Positive
+    temperature: Positive
+    epochs: PositiveInt
+    batch_size: Annotated[int, Field(ge=2)]
+    seed: Seed
+
+
+class Head(Section):
+    features: Literal["concat", "concat_cosine"]
+    sentences: PositiveInt
+    trees: PositiveInt
+    max_depth: PositiveInt
+    min_samples_leaf: PositiveInt
+    target_recall: Annotated[float, Field(gt=0, le=1)]
+    seed: Seed
+
+
+class Rag(Section):
+    top_k: PositiveInt
+
+
+class Model(Section):
+    name: Name
+    engine: Literal["embedded", "http"]
+    answer_mode: AnswerMode
+    max_tokens: PositiveInt
+    url: Annotated[str, AfterValidator(_server_url)] | None = None
+    revision: Name | None = None
+    concurrency: PositiveInt = 16
+    timeout_s: Positive = 600
+
+    @model_validator(mode="after")
+    def _url_fits_engine(self) -> Self:
+        if self.engine == "http" and self.url is None:
+            raise ValueError("engine http needs a url")
+        if self.engine == "embedded" and self.url is not None:
+            raise ValueError("a url needs engine http")
+        return self
+
+
+class StrategyGrid(Section):
+    sizes: Sizes
+    sentences: PositiveInt
+    temperature: Annotated[float, Field(ge=0, le=2)]
+
+
+class WordChecker(Section):
+    strategies: Annotated[
+        dict[Annotated[str, AfterValidator(_known_strategy)], StrategyGrid], Field(min_length=1)
+    ]
+    judges: PositiveInt
+    prompts: Annotated[str, AfterValidator(_working_prompts)]
+    seed: Seed
+
+
+class Score(Section):
+    confidence: Annotated[float, Field(gt=0, lt=1)]
+
+
+class Params(Section):
+    sources: Sources
+    holdout: Holdout
+    pools: Pools
+    commonnet: CommonNet
+    embed: Embed
+    train: Train
+    head: Head
+    rag: Rag
+    models: Annotated[list[Model], Field(min_length=1)]
+    word_checker: WordChecker
+    score: Score
+
+    @model_validator(mode="after")
+    def _sections_agree(self) -> Self:
+        names = [model.name for model in self.models]
+        if len(set(names)) < len(names):
+            raise ValueError("models: a name is repeated, and metrics are keyed by name")
+        for name, grid in self.word_checker.strategies.items():
+            key = f"word_checker.strategies.{name}"
+            if missing := sorted(set(grid.sizes) - set(self.pools.sizes)):
+                raise ValueError(f"{key}.sizes: {missing} not in pools.sizes")
+            if grid.sentences > self.holdout.sentences:
+                raise ValueError(f"{key}.sentences: more than holdout.sentences")
+        return self
+
+
+def load_params(path: Path = paths.PARAMS) -> Params:
+    return read_config(path, Params)

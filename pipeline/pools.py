@@ -1,0 +1,100 @@
+"""Balanced, nested pools of forbidden words (section 4.1)."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+
+from lscg.errors import LscgError
+from lscg.seeding import generator_for, stable_hash
+from lscg.words.matching import StemMatcher
+
+
+@dataclass(frozen=True)
+class _Sample:
+    id: int
+    split: str
+    sentence: str
+    concepts: list[str]
+    present: set[str]
+    """Every word that the stem-or-lemma rule finds in the sentence."""
+
+    @property
+    def usable_concepts(self) -> list[str]:
+        return [word for word in self.concepts if word in self.present]
+
+
+def build_pools(
+    holdout: pd.DataFrame,
+    vocabulary: Sequence[str],
+    *,
+    sizes: Sequence[int],
+    checked: bool,
+    seed: int,
+) -> dict[int, pd.DataFrame]:
+    """One table per size, with the same sentences, labels and order in each.
+
+    Unchecked pools avoid only the sentence's own concepts, so a "valid" one may hold a match.
+    """
+    matcher = StemMatcher(set(vocabulary).union(*holdout["concepts"]))
+    samples = [
+        _Sample(
+            row.id, row.split, row.sentence, list(row.concepts), matcher.entries_in(row.sentence)
+        )
+        for row in holdout.itertuples()
+    ]
+    rows: dict[int, list[dict[str, object]]] = {size: [] for size in sizes}
+    for sample, invalid in _labelled(samples, seed):
+        words = _planted(sample, seed) if invalid else []
+        words += _distractors(sample, vocabulary, checked, seed)
+        if len(words) < max(sizes):
+            raise LscgError(
+                f"pools.sizes goes up to {max(sizes)}, but the corpus has only {len(words)} words "
+                f"for the pool of {sample.sentence!r}"
+            )
+        for size in sizes:
+            order = generator_for(seed, "order", sample.id, size).permutation(size)
+            pool = [words[index] for index in order]
+            rows[size].append(
+                {
+                    "id": sample.id,
+                    "sentence": sample.sentence,
+                    "words": pool,
+                    "binding": sorted(sample.present.intersection(pool)),
+                    "invalid": invalid,
+                }
+            )
+    return {size: pd.DataFrame(table) for size, table in rows.items()}
+
+
+def _labelled(samples: list[_Sample], seed: int) -> list[tuple[_Sample, bool]]:
+    """Label half of each split invalid, in an order whose first rows are balanced too."""
+    shuffled = sorted(samples, key=lambda sample: stable_hash(seed, "label", sample.id))
+    # By split, so that alternating labels halves each split as well as the whole.
+    shuffled.sort(key=lambda sample: sample.split)
+    owed = 0
+    taken: Counter[tuple[str, bool]] = Counter()
+    placed = []
+    for position, sample in enumerate(shuffled):
+        owed += position % 2 == 0
+        # A sentence in which the rule finds none of its concepts passes its turn on.
+        invalid = owed > 0 and bool(sample.usable_concepts)
+        owed -= invalid
+        placed.append((taken[sample.split, invalid], sample.split, invalid, position))
+        taken[sample.split, invalid] += 1
+    return [(shuffled[position], invalid) for _, _, invalid, position in sorted(placed)]
+
+
+def _planted(sample: _Sample, seed: int) -> list[str]:
+    """From 1 to W - 1 of the sentence's W concepts."""
+    generator = generator_for(seed, "planted", sample.id)
+    usable = sample.usable_concepts
+    count = generator.integers(1, max(len(usable), 2))
+    return [usable[index] for index in generator.permutation(len(usable))[:count]]
+
+
+def _distractors(sample: _Sample, vocabulary: Sequence[str], checked: bool, seed: int) -> list[str]:
+    avoided = set(sample.concepts) | (sample.present if checked else set())
+    order = generator_for(seed, "distractors", sample.id).permutation(len(vocabulary))
+    return [vocabulary[index] for index in order.tolist() if vocabulary[index] not in avoided]

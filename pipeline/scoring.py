@@ -1,0 +1,59 @@
+"""Word Checker's metrics, from stored replies alone. "Invalid" is the positive class."""
+
+import pandas as pd
+from scipy.stats import binomtest
+
+from lscg.llm.answers import parse_verdict
+from lscg.llm.protocol import LENGTH, TOO_LONG
+
+
+def verdict_of(ending: str, reply: str, finish_reason: str) -> bool | None:
+    if ending == "empty_shortlist":
+        return False
+    # A tag in a reply that was cut off may be one that the model was about to take back.
+    if ending == "unreadable_shortlist" or finish_reason in (LENGTH, TOO_LONG):
+        return None
+    return parse_verdict(reply)
+
+
+def score_trials(trials: pd.DataFrame, *, confidence: float) -> dict[str, float | str]:
+    """Score one cell. A trial with no verdict is wrong; a rate of nothing is 0."""
+    verdicts = [verdict_of(row.ending, row.reply, row.finish_reason) for row in trials.itertuples()]
+    said_invalid = pd.Series([verdict is True for verdict in verdicts], index=trials.index)
+    said_valid = pd.Series([verdict is False for verdict in verdicts], index=trials.index)
+    answered = said_invalid | said_valid
+    invalid, too_long = trials["invalid"], trials["finish_reason"] == TOO_LONG
+    correct = (said_invalid & invalid) | (said_valid & ~invalid)
+    interval = binomtest(int(correct.sum()), len(trials)).proportion_ci(confidence, "wilson")
+    return {
+        "n": len(trials),
+        "accuracy": _mean(correct),
+        "ci_low": float(interval.low),
+        "ci_high": float(interval.high),
+        "precision": _mean(invalid[said_invalid]),
+        "recall": _mean(said_invalid[invalid]),
+        "unparsed": _mean(~answered & ~too_long),
+        "too_long": _mean(too_long),
+        "truncated": _mean(trials["finish_reason"] == LENGTH),
+        "accuracy_parsed": _mean(correct[answered]),
+        "said_invalid": _mean(said_invalid[answered]),
+        "empty_shortlist": _mean(trials["ending"] == "empty_shortlist"),
+        "prompt_tokens": _mean(trials["prompt_tokens"]),
+        "completion_tokens": _mean(trials["completion_tokens"]),
+        "answer_mode": trials["answer_mode"].iloc[0],
+    }
+
+
+def caveat(scores: dict[str, float | str]) -> str | None:
+    """Why a cell's accuracy says little about the model's judgement, if so."""
+    if scores["too_long"]:
+        return f"{scores['too_long']:.0%} of the prompts were too long for the model"
+    if scores["unparsed"] == 1:
+        return "no reply held a verdict; try answer_mode: constrained, or a higher max_tokens"
+    if scores["said_invalid"] in (0, 1):
+        return f"every verdict was {'invalid' if scores['said_invalid'] else 'valid'}"
+    return None
+
+
+def _mean(values: pd.Series) -> float:
+    return float(values.mean()) if len(values) else 0.0

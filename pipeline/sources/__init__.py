@@ -1,0 +1,1 @@
+"""Getting and reading the corpus, its definitions and the challenge samples."""

@@ -1,0 +1,66 @@
+"""Definitions from WordNet 3.0, read through nltk."""
+
+import tempfile
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import zip_longest
+from pathlib import Path
+
+import nltk
+from nltk.corpus.reader.wordnet import WordNetCorpusReader, WordNetError
+
+from lscg.errors import LscgError, first_line
+from pipeline.sources.corpus import Definition
+from pipeline.sources.origin import Archive
+
+_PARTS_OF_SPEECH = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
+
+
+class _EnglishReader(WordNetCorpusReader):  # type: ignore[misc]
+    def map_wn(self, version: str = "wordnet") -> None:
+        """Skip the mapping to other languages, which looks for an installed copy of WordNet."""
+
+
+def read_wordnet(archive: Archive, words: Iterable[str]) -> list[Definition]:
+    archive.check_rows({"synsets": _count_synsets(archive)})
+    try:
+        with _reader(archive) as wordnet:
+            return [
+                Definition(word, text, rank)
+                for word in words
+                for rank, text in enumerate(_texts(wordnet, word))
+            ]
+    except (OSError, ValueError, WordNetError) as error:
+        raise LscgError(f"{archive.path} is not WordNet: {first_line(error)}") from error
+
+
+def _texts(wordnet: WordNetCorpusReader, word: str) -> list[str]:
+    """Each part of speech's commonest sense, then rarer ones, hypernyms' glosses and examples."""
+    by_part = [wordnet.synsets(word, part) for part in _PARTS_OF_SPEECH]
+    senses = [sense for tier in zip_longest(*by_part) for sense in tier if sense is not None]
+    texts = [sense.definition() for sense in senses]
+    # nltk gives hypernyms in an order that differs between processes.
+    texts += [broader.definition() for sense in senses for broader in sorted(sense.hypernyms())]
+    texts += [example for sense in senses for example in sense.examples()]
+    return list(dict.fromkeys(filter(None, map(str.strip, texts))))
+
+
+def _count_synsets(archive: Archive) -> int:
+    files = (archive.text(f"data.{part}") for part in _PARTS_OF_SPEECH.values())
+    # The licence at the top of each file is indented.
+    return sum(line[:1].isdigit() for text in files for line in text.split("\n"))
+
+
+@contextmanager
+def _reader(archive: Archive) -> Iterator[WordNetCorpusReader]:
+    with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "The multilingual functions")
+        for name, content in archive.members.items():
+            Path(folder, name).write_bytes(content)
+        # nltk refuses to read a folder that is not on its data path.
+        nltk.data.path.append(folder)
+        try:
+            yield _EnglishReader(folder, omw_reader=None)
+        finally:
+            nltk.data.path.remove(folder)

@@ -1,0 +1,37 @@
+"""Read the corpus and its words' definitions into tables."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from lscg.errors import LscgError
+from pipeline import paths, schemas
+from pipeline.command import run_command
+from pipeline.params import Params
+from pipeline.sources.commongen import read_commongen
+from pipeline.sources.origin import Archive, is_origin, read_origin
+from pipeline.sources.own_files import read_definitions, read_sentences
+from pipeline.sources.wordnet import read_wordnet
+from pipeline.tables import write_table
+
+
+def main(params: Params) -> None:
+    path = Path(params.sources.corpus)
+    corpus = read_commongen(Archive(read_origin(path))) if is_origin(path) else read_sentences(path)
+
+    path = Path(params.sources.definitions)
+    if is_origin(path):
+        definitions = read_wordnet(Archive(read_origin(path)), corpus.vocabulary)
+    else:
+        definitions = read_definitions(path)
+    if not definitions:
+        raise LscgError(f"{path} defines none of the corpus's words; is the corpus English?")
+
+    sentences = pd.DataFrame(corpus.sentences).assign(corpus=corpus.name)
+    write_table(sentences, paths.SENTENCES, schemas.SENTENCES)
+    write_table(pd.DataFrame({"word": corpus.vocabulary}), paths.VOCABULARY, schemas.VOCABULARY)
+    write_table(pd.DataFrame(definitions), paths.DEFINITIONS, schemas.DEFINITIONS)
+
+
+if __name__ == "__main__":
+    run_command(main)

@@ -1,0 +1,52 @@
+"""An engine that never makes a finished call twice."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+
+from tqdm import tqdm
+
+from lscg.llm.protocol import TOO_LONG, Engine, Reply, Request
+from pipeline.store import Store, StoredReply, call_key
+
+
+class StoredEngine:
+    """Answers from the store, and opens the real engine only for what the store lacks."""
+
+    def __init__(self, store: Store, model: str, open_engine: Callable[[], Engine]) -> None:
+        self.model = model
+        self._store = store
+        self._open_engine = open_engine
+
+    @cached_property
+    def _engine(self) -> Engine:
+        return self._open_engine()
+
+    @property
+    def context_window(self) -> int | None:
+        return self._engine.context_window
+
+    def generate(self, requests: Sequence[Request]) -> Iterator[tuple[int, Reply]]:
+        keys = [call_key(self.model, request) for request in requests]
+        stored = self._store.find(keys)
+        missing: dict[Request, list[int]] = defaultdict(list)
+        for position, (request, key) in enumerate(zip(requests, keys, strict=True)):
+            if key in stored and self._still_holds(stored[key]):
+                yield position, stored[key].reply
+            else:
+                missing[request].append(position)
+        if not missing:
+            return
+        new = list(missing)
+        for number, reply in tqdm(
+            self._engine.generate(new), total=len(new), desc="calls", unit="call", leave=False
+        ):
+            self._store.add(self.model, new[number], reply, self.context_window)
+            for position in missing[new[number]]:
+                yield position, reply
+
+    def _still_holds(self, stored: StoredReply) -> bool:
+        """A prompt that was too long may fit now that the server has another context length."""
+        if stored.reply.finish_reason != TOO_LONG:
+            return True
+        return stored.context_window is not None and stored.context_window == self.context_window

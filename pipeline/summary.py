@@ -1,0 +1,38 @@
+"""Print a run's headline figures as tables, since `dvc metrics show` gives one very wide row."""
+
+import json
+from collections.abc import Mapping
+
+import pandas as pd
+
+from pipeline import paths
+from pipeline.command import run_command
+from pipeline.params import Params
+
+Scores = Mapping[str, Mapping[str, Mapping[str, float]]]
+
+
+def table(title: str, scores: Scores, cell: str) -> str:
+    """One row per strategy or filter and one column per pool size; `cell` is a format string."""
+    rows = {
+        name: {int(size[1:]): cell.format(**figures) for size, figures in by_size.items()}
+        for name, by_size in scores.items()
+    }
+    grid = pd.DataFrame(rows).sort_index().T.fillna("-").rename_axis(columns="pool size")
+    return f"\n{title}\n{grid.to_string()}"
+
+
+def main(params: Params) -> None:
+    data, filters, models = (
+        json.loads(paths.metrics(name).read_text(encoding="utf-8"))
+        for name in ("data", "filters", "word_checker")
+    )
+    print(f"\nCorpus: {data['corpus']}")
+    print(table("Filters: recall at 30", filters, "{recall_at_30:.3f}"))
+    for model, strategies in models.items():
+        title = f"Word Checker, {model}: accuracy ({params.score.confidence:.0%} interval)"
+        print(table(title, strategies, "{accuracy:.2f} ({ci_low:.2f}-{ci_high:.2f})"))
+
+
+if __name__ == "__main__":
+    run_command(main)

@@ -1,0 +1,74 @@
+"""One cell of the Word Checker grid: a model, a strategy and a pool size."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from lscg.strategies import Case, Prompts, Steering, Transcript, load_strategy, run_dialogues
+from pipeline import paths, schemas
+from pipeline.params import Model, WordChecker
+from pipeline.store import call_key
+from pipeline.stored_engine import StoredEngine
+from pipeline.tables import read_table
+
+
+@dataclass(frozen=True)
+class Cell:
+    model: Model
+    strategy: str
+    size: int
+
+
+def cells_of(model: Model, settings: WordChecker) -> Iterator[Cell]:
+    for strategy, grid in settings.strategies.items():
+        for size in grid.sizes:
+            yield Cell(model, strategy, size)
+
+
+def run_cell(cell: Cell, settings: WordChecker, engine: StoredEngine) -> pd.DataFrame:
+    """One trial per sentence: its label, how the dialogue ended and what it cost."""
+    strategy, grid = load_strategy(cell.strategy), settings.strategies[cell.strategy]
+    steering = Steering(
+        prompts=Prompts(Path(settings.prompts)),
+        answer_mode=cell.model.answer_mode,
+        temperature=grid.temperature,
+        max_tokens=cell.model.max_tokens,
+        judges=settings.judges,
+        seed=settings.seed,
+    )
+    pools = read_table(paths.pool(cell.size), schemas.POOL).head(grid.sentences)
+    shown = pools["words"]
+    if strategy.filter:
+        shortlists = read_table(paths.shortlists(strategy.filter), schemas.SHORTLISTS)
+        shown = shortlists.set_index(["size", "id"])["kept"].loc[cell.size].loc[pools["id"]]
+    dialogues = [
+        strategy.converse(Case(sentence=sentence, words=list(words)), steering)
+        for sentence, words in zip(pools["sentence"], shown, strict=True)
+    ]
+    transcripts = run_dialogues(engine, dialogues)
+    return pd.DataFrame(
+        {
+            "model": cell.model.name,
+            "answer_mode": cell.model.answer_mode,
+            "strategy": cell.strategy,
+            "size": cell.size,
+            "id": pool.id,
+            "invalid": pool.invalid,
+            **_outcome(transcript, engine.model),
+        }
+        for pool, transcript in zip(pools.itertuples(), transcripts, strict=True)
+    )
+
+
+def _outcome(transcript: Transcript, model: str) -> dict[str, object]:
+    replies = [reply for _, reply in transcript.exchanges]
+    return {
+        "ending": transcript.ending,
+        "reply": replies[-1].text if replies else "",
+        "finish_reason": replies[-1].finish_reason if replies else "",
+        "prompt_tokens": sum(reply.prompt_tokens for reply in replies),
+        "completion_tokens": sum(reply.completion_tokens for reply in replies),
+        "calls": [call_key(model, request) for request, _ in transcript.exchanges],
+    }

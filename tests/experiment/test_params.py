@@ -1,0 +1,61 @@
+import subprocess
+import sys
+
+import pytest
+
+from lscg.errors import LscgError
+from pipeline.params import load_params
+from tests.support import ROOT, edit_params
+
+GRID = {"sizes": [1], "sentences": 4, "temperature": 0.2}
+
+
+def test_the_checkouts_params_are_valid_and_the_demo_covers_their_strategies(
+    workspace, monkeypatch
+):
+    demo = load_params()
+    monkeypatch.chdir(ROOT)
+    assert load_params().word_checker.strategies.keys() <= demo.word_checker.strategies.keys()
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"train.epochs": 0}, r"train\.epochs: .*greater than 0, not 0"),
+        ({"train.epochs": True}, r"train\.epochs: .*integer"),
+        ({"train.learning_rate": float("nan")}, r"train\.learning_rate"),
+        ({"rag": {"topk": 3}}, r"rag\.topk: unknown key \(did you mean top_k\?\)"),
+        ({"sources.corpus": "mine.txt"}, r"sources\.corpus: there is no file 'mine\.txt'"),
+        ({"sources.corpus": "commongen"}, r"did you mean data/origins/commongen\.yaml"),
+        ({"pools.sizes": [1, 1]}, "repeats a size"),
+        ({"word_checker.strategies.magic": GRID}, "magic: unknown strategy; choose from best_of_n"),
+        ({"word_checker.strategies.cot.sizes": [7]}, r"cot\.sizes: \[7\] not in pools\.sizes"),
+        ({"word_checker.strategies.cot.sentences": 41}, r"more than holdout\.sentences"),
+        ({"word_checker.prompts": "mine"}, "prompt folder mine does not exist"),
+        ({"models.0.engine": "http"}, "needs a url"),
+        ({"models.0.url": "http://127.0.0.1:1"}, "needs engine http"),
+        ({"models.0.engine": "http", "models.0.url": "127.0.0.1:1"}, "not an address"),
+        ({"models.0.engine": "http", "models.0.url": "http://a:b@127.0.0.1"}, "LSCG_API_KEY"),
+    ],
+)
+def test_a_wrong_parameter_is_named(workspace, changes, message):
+    edit_params(workspace, changes)
+    with pytest.raises(LscgError, match=message):
+        load_params()
+
+
+def test_yaml_is_read_as_dvc_reads_it(workspace):
+    path = workspace / "params.yaml"
+    path.write_text(path.read_text().replace("learning_rate: 0.001", "learning_rate: 1e-4"))
+    assert load_params().train.learning_rate == 0.0001
+    path.write_text(path.read_text() + "rag: {top_k: 1}\n")
+    with pytest.raises(LscgError, match="duplicate key"):
+        load_params()
+
+
+def test_the_first_stage_reports_a_last_stages_mistake_without_a_traceback(workspace):
+    edit_params(workspace, {"score.confidence": 95})
+    command = [sys.executable, "-m", "pipeline.stages.sources"]
+    stage = subprocess.run(command, capture_output=True, text=True)
+    assert stage.returncode == 2
+    assert stage.stderr.startswith("error: in params.yaml:\n  score.confidence:")

@@ -1,0 +1,170 @@
+"""The whole pipeline on the sample corpus, through real DVC, Prefect, DuckDB and small models."""
+
+import json
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+import threading
+from collections import Counter
+from contextlib import suppress
+from pathlib import Path
+
+import duckdb
+import pytest
+
+from pipeline.demo import create_workspace
+from tests.support import ROOT, chat_server, completion, edit_params
+
+pytestmark = pytest.mark.slow
+
+MODEL = "google/flan-t5-small"
+STRATEGIES = ["simple", "cot", "best_of_n", "explicit", "rag", "focusnet"]
+FLOW = [sys.executable, "-m", "flows.word_checker"]
+
+
+def run(folder, *command, status=0):
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    done = subprocess.run(
+        command, cwd=folder, env=os.environ | {"PATH": path}, capture_output=True, text=True
+    )
+    output = done.stdout + done.stderr
+    assert done.returncode == status, output
+    assert "Traceback" not in output
+    return output
+
+
+def repro(folder, *targets):
+    return re.findall(r"Running stage '(\w+)'", run(folder, "dvc", "repro", *targets))
+
+
+def metrics(folder, name):
+    return json.loads((folder / f"metrics/{name}.json").read_text())
+
+
+def stored(folder, columns="*"):
+    with duckdb.connect(folder / "data/replies.duckdb") as connection:
+        return connection.table("calls").order("key").project(columns).df()
+
+
+def use_server(folder, url):
+    model = {"name": "tiny", "engine": "http", "url": url, "concurrency": 1}
+    edit_params(folder, {"models": [model | {"answer_mode": "tagged", "max_tokens": 8}]})
+
+
+@pytest.fixture(scope="module")
+def first_run(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("run")
+    create_workspace(ROOT, folder)
+    grid = {name: {"sizes": [1, 100], "sentences": 4, "temperature": 0.4} for name in STRATEGIES}
+    changes = {"models.0.name": MODEL, "models.0.max_tokens": 8, "word_checker.strategies": grid}
+    edit_params(folder, changes)
+    # In git, as a researcher has it, so that `dvc metrics diff` has something to compare with.
+    run(folder, "git", "init", "--quiet")
+    for name in (".dvc/config", ".dvc/.gitignore", ".gitignore"):
+        shutil.copy(ROOT / name, folder / name)
+    assert repro(folder)[0] == "engines"
+    run(folder, "git", "add", ".")
+    author = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
+    run(folder, "git", *author, "-c", "commit.gpgsign=false", "commit", "--message", "First run")
+    return folder
+
+
+@pytest.fixture
+def folder(first_run, tmp_path):
+    return shutil.copytree(first_run, tmp_path / "copy")
+
+
+def test_a_run_writes_every_metric_and_stores_every_call(first_run):
+    data = metrics(first_run, "data")
+    assert data["corpus"] == "file:data/sample/sentences.txt"
+    assert (data["test_sentences"], data["leaked_test_sentences"]) == (40, 0)
+    assert data["mislabelled_pools"] == 0
+    for by_size in metrics(first_run, "filters").values():
+        assert list(by_size) == ["f1", "f5", "f10", "f100"]
+        # Chance is 0.3.
+        assert by_size["f100"]["recall_at_30"] > 0.6
+    cells = metrics(first_run, "word_checker")[MODEL]
+    assert sorted(cells) == sorted(STRATEGIES)
+    simple = cells["simple"]["f100"]
+    assert (simple["n"], simple["unparsed"], simple["answer_mode"]) == (4, 0, "constrained")
+    assert cells["rag"]["f100"]["prompt_tokens"] < cells["cot"]["f100"]["prompt_tokens"] / 2
+    calls = stored(first_run)
+    assert set(calls["repeat"]) == {0, 1, 2}
+    assert (calls[["prompt_tokens", "completion_tokens", "latency_s"]] > 0).all(axis=None)
+    summary = run(first_run, "python", "-m", "pipeline.summary")
+    assert f"{simple['accuracy']:.2f} ({simple['ci_low']:.2f}-" in summary
+
+
+def test_a_second_run_does_nothing(first_run):
+    assert "Data and pipelines are up to date" in run(first_run, "dvc", "repro")
+
+
+def test_a_parameter_reruns_only_what_depends_on_it(folder):
+    edit_params(folder, {"rag.top_k": 3})
+    assert repro(folder) == ["shortlist_rag", "filter_metrics", "word_checker", "score"]
+    diff = json.loads(run(folder, "dvc", "metrics", "diff", "--json"))
+    assert diff["metrics/filters.json"]["rag.f100.kept"] == {"old": 30, "new": 3, "diff": -27}
+    assert {key.split(".")[1] for key in diff["metrics/word_checker.json"]} == {"rag"}
+
+
+def test_a_new_scorer_repeats_no_call(folder):
+    before = stored(folder)
+    with (folder / "lscg/llm/answers.py").open("a") as scorer:
+        scorer.write("\n\ndef parse_verdict(text):\n    return None\n")
+    assert repro(folder) == ["word_checker", "score"]
+    assert metrics(folder, "word_checker")[MODEL]["simple"]["f1"]["unparsed"] == 1
+    assert stored(folder).equals(before)
+
+
+def test_clean_runs_agree_byte_for_byte_and_follow_the_corpus(first_run, workspace):
+    assert repro(workspace, "audit") != []
+    files = sorted(path.relative_to(workspace) for path in workspace.glob("data/**/*.parquet"))
+    assert len(files) == 9
+    for file in files:
+        assert (workspace / file).read_bytes() == (first_run / file).read_bytes(), file
+    with (workspace / "data/sample/sentences.txt").open("a") as corpus:
+        corpus.write("A heron stalks minnows.\n")
+    assert repro(workspace, "sources") == ["sources"]
+
+
+def test_an_unreachable_server_stops_the_run_before_any_work(workspace, dead_url):
+    use_server(workspace, dead_url)
+    output = run(workspace, "dvc", "repro", status=255)
+    assert f"error: cannot reach an LLM server at {dead_url}" in output
+    assert not (workspace / "data/sources").exists()
+
+
+def test_a_server_that_fails_mid_run_gives_one_clear_error(folder):
+    with chat_server(lambda handler, _: handler.send(400, {"message": "no such field"})) as url:
+        use_server(folder, url)
+        assert run(folder, *FLOW, status=2).count("no such field") == 1
+
+
+def test_a_killed_run_resumes_without_repeating_a_finished_call(folder):
+    answered, hanging, killed = Counter(), threading.Event(), threading.Event()
+
+    def respond(handler, body):
+        if answered.total() == 21 and not killed.is_set():
+            hanging.set()
+            killed.wait(60)
+            return
+        answered[json.dumps(body)] += 1
+        handler.send(200, completion("<answer>True</answer>"))
+
+    with chat_server(respond) as url:
+        use_server(folder, url)
+        flow = subprocess.Popen(FLOW, cwd=folder, start_new_session=True)
+        try:
+            assert hanging.wait(240)
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(flow.pid, signal.SIGKILL)
+            flow.wait()
+            killed.set()
+        run(folder, *FLOW)
+    assert answered.total() > 21
+    assert set(answered.values()) == {1}
+    assert (stored(folder)["model"] == "http:tiny").sum() == answered.total()

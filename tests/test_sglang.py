@@ -1,0 +1,96 @@
+"""The HTTP engine and the flow against the real SGLang server, on the CPU."""
+
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+from contextlib import suppress
+
+import httpx
+import pytest
+
+from lscg.errors import LscgError
+from lscg.llm import openai_format
+from lscg.llm.answers import parse_verdict
+from lscg.llm.http import HttpEngine
+from lscg.llm.protocol import LENGTH, STOP, TOO_LONG, Request
+from lscg.strategies import strategy_names
+from tests.support import ROOT, edit_params
+
+pytestmark = pytest.mark.sglang
+
+MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+VERDICTS = ("True", "False")
+
+
+@pytest.fixture(scope="module")
+def url(tmp_path_factory):
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    address, log = f"http://127.0.0.1:{port}", tmp_path_factory.mktemp("sglang") / "log"
+    command = [ROOT / "tools/sglang-cpu/serve", ROOT / ".venv-sglang", str(port), MODEL]
+    with log.open("w") as output:
+        server = subprocess.Popen(command, stdout=output, stderr=output, start_new_session=True)
+    try:
+        deadline = time.monotonic() + 1200
+        while not is_ready(address):
+            assert server.poll() is None, log.read_text()
+            assert time.monotonic() < deadline, log.read_text()
+            time.sleep(2)
+        yield address
+    finally:
+        with suppress(ProcessLookupError):
+            os.killpg(server.pid, signal.SIGKILL)
+        server.wait()
+
+
+def is_ready(address):
+    try:
+        return httpx.get(f"{address}/ready").is_success
+    except httpx.RequestError:
+        return False
+
+
+def test_choices_cut_off_replies_and_overflow(url):
+    engine = HttpEngine(url, MODEL)
+    requests = [
+        Request("Write a long story.", 0.4, 4),
+        Request("dog " * 5000, 0.2, 4),
+        Request("dog " * 4000, 0.2, 500),
+        *(Request(f"Is {number} even?", 0.2, 8, VERDICTS) for number in range(8)),
+    ]
+    replies = dict(engine.generate(requests))
+    assert engine.context_window == 4096
+    assert (replies[0].finish_reason, replies[0].completion_tokens) == (LENGTH, 4)
+    assert replies[1].finish_reason == replies[2].finish_reason == TOO_LONG
+    for position in range(3, 11):
+        assert (replies[position].text in VERDICTS, replies[position].finish_reason) == (True, STOP)
+
+
+def test_the_request_that_other_servers_get_constrains_too(url):
+    request = Request("Is 4 even?", 0, 40, VERDICTS)
+    body = openai_format.chat_body(request, openai_format.ServedModel(id=MODEL))
+    response = httpx.post(f"{url}/v1/chat/completions", json=body, timeout=300)
+    assert parse_verdict(openai_format.read_reply(response.content, 0).text) is not None
+
+
+def test_a_wrong_model_name_is_refused(url):
+    with pytest.raises(LscgError, match=f"it has {MODEL}"):
+        _ = HttpEngine(url, "another").context_window
+
+
+def test_every_strategy_through_dvc(url, workspace):
+    model = {"name": MODEL, "engine": "http", "url": url}
+    grid = {name: {"sizes": [5], "sentences": 4, "temperature": 0.4} for name in strategy_names()}
+    models = [model | {"answer_mode": "constrained", "max_tokens": 12}]
+    edit_params(workspace, {"models": models, "word_checker.strategies": grid})
+    (workspace / ".venv").symlink_to(sys.prefix)
+    subprocess.run([sys.executable, "-m", "dvc", "repro"], check=True)
+    cells = json.loads((workspace / "metrics/word_checker.json").read_text())[MODEL]
+    assert sorted(cells) == strategy_names()
+    assert [cells[name]["f5"]["unparsed"] for name in cells if name != "explicit"] == [0] * 5
+    assert cells["best_of_n"]["f5"]["prompt_tokens"] > 3 * cells["simple"]["f5"]["prompt_tokens"]
