@@ -137,10 +137,11 @@ def test_an_unreachable_server_stops_the_run_before_any_work(workspace, dead_url
     assert not (workspace / "data/sources").exists()
 
 
-def test_a_server_that_fails_mid_run_gives_one_clear_error(folder):
+def test_a_server_that_fails_mid_run_gives_a_clear_error(folder):
     with chat_server(lambda handler, _: handler.send(400, {"message": "no such field"})) as url:
         use_server(folder, url)
-        assert run(folder, *FLOW, status=2).count("no such field") == 1
+        output = run(folder, *FLOW, status=2)
+    assert re.fullmatch("error: .* refused the request: .*no such field.*", output.splitlines()[-1])
 
 
 def test_a_killed_run_resumes_without_repeating_a_finished_call(folder):

@@ -18,7 +18,6 @@ from lscg.pretrained import best_device, loading
 _BATCH_TOKENS = 4096
 # Tokenizers without a limit report a huge number.
 _NO_LIMIT = 10**9
-_PLACEHOLDER = "\0prompt\0"
 
 
 @dataclass(frozen=True)
@@ -86,32 +85,24 @@ class EmbeddedEngine:
         return model.to(device).eval()
 
     def _tokenise(self, prompt: str) -> list[int]:
+        # A space keeps a control token in the user's text from acting as one.
+        for token in self._control_tokens:
+            prompt = prompt.replace(token, f"{token[0]} {token[1:]}")
         if not self._tokenizer.chat_template:
-            return self._encode(prompt, add_special_tokens=True, split_special_tokens=True)
-        if not any(token in prompt for token in self._control_tokens):
-            return self._encode(self._as_chat(prompt))
-        # A control token inside the prompt stays text. Encoding in parts can change the tokens
-        # at the joins, so only such prompts get it.
-        before, _, after = self._as_chat(_PLACEHOLDER).partition(_PLACEHOLDER)
-        inner = self._encode(prompt, split_special_tokens=True)
-        return self._encode(before) + inner + self._encode(after)
+            return self._encode(prompt, add_special_tokens=True)
+        turns = [{"role": "user", "content": prompt}]
+        chat = self._tokenizer.apply_chat_template(
+            turns, add_generation_prompt=True, tokenize=False
+        )
+        return self._encode(chat)
 
     @cached_property
     def _control_tokens(self) -> list[str]:
         added = self._tokenizer.added_tokens_decoder.values()
         return [token.content for token in added if token.special]
 
-    def _as_chat(self, prompt: str) -> str:
-        turns = [{"role": "user", "content": prompt}]
-        text = self._tokenizer.apply_chat_template(
-            turns, add_generation_prompt=True, tokenize=False
-        )
-        return str(text)
-
-    def _encode(self, text: str, *, add_special_tokens: bool = False, **options: bool) -> list[int]:
-        encoded = self._tokenizer(
-            text, add_special_tokens=add_special_tokens, verbose=False, **options
-        )
+    def _encode(self, text: str, *, add_special_tokens: bool = False) -> list[int]:
+        encoded = self._tokenizer(text, add_special_tokens=add_special_tokens, verbose=False)
         return list(encoded["input_ids"])
 
     def _new_tokens(self, request: Request) -> int:

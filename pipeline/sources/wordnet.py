@@ -57,7 +57,10 @@ def _reader(archive: Archive) -> Iterator[WordNetCorpusReader]:
     with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "The multilingual functions")
         for name, content in archive.members.items():
-            Path(folder, name).write_bytes(content)
+            file = Path(folder, name)
+            # nltk refuses data that others may write to, as they may under a lax umask.
+            file.touch(mode=0o600)
+            file.write_bytes(content)
         # nltk refuses to read a folder that is not on its data path.
         nltk.data.path.append(folder)
         try:

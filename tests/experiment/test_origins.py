@@ -1,6 +1,7 @@
 import hashlib
 import io
 import json
+import os
 import subprocess
 import sys
 import zipfile
@@ -178,7 +179,14 @@ def test_gems_samples_become_the_test_sentences(workspace, mirrored):
     assert list(pd.read_parquet(paths.HOLDOUT)["sentence"]) == ["A neck."] * 2 + ["A dog runs."] * 2
 
 
-def test_wordnet_gives_each_part_of_speech_before_rarer_material(mirrored):
+@pytest.fixture
+def lax_umask():
+    before = os.umask(0o002)
+    yield
+    os.umask(before)
+
+
+def test_wordnet_gives_each_part_of_speech_before_rarer_material(mirrored, lax_umask):
     animal = "00000000 00 n 01 animal 0 000 | a creature\n"
     dog = f'{len(animal):08} 00 n 01 dog 0 001 @ 00000000 n 0000 | a pet; "the dog barked"\n'
     parts = ("noun", "verb", "adj", "adv")

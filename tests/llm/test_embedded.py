@@ -32,7 +32,7 @@ def test_choices_bind_the_reply_and_follow_the_model(engine):
 
 
 def test_a_reply_depends_on_its_repeat_and_not_on_its_batch(engine):
-    stories = [Request("Tell a story.", 1.0, 8, repeat=repeat) for repeat in range(3)]
+    stories = [Request("Name some odd things.", 1.5, 8, repeat=repeat) for repeat in range(3)]
     longer = Request("Tell a long and winding story about a goose and a tractor.", 1.0, 8)
     batched = [reply.text for reply in answers(engine, *stories, longer)[:3]]
     assert batched == [answers(engine, story)[0].text for story in stories]

@@ -55,7 +55,7 @@ def test_each_dialogue_gets_its_own_replies():
     cases = [Case(sentence=f"S{number}", words=["a"]) for number in range(5)]
     transcripts = run("cot", lambda request: f"on {request.prompt[11:13]}", cases=cases)
     for number, transcript in enumerate(transcripts):
-        assert f"Reasoning: on S{number}" in requests_of(transcript)[1].prompt
+        assert f"\non S{number}\n" in requests_of(transcript)[1].prompt
 
 
 def test_the_jury_reads_independent_opinions_without_their_thinking():
