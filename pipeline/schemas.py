@@ -117,6 +117,7 @@ TRIALS = _table(
         "ending": _one_of(*get_args(Ending)),
         "reply": Column(str),
         "finish_reason": Column(str),
+        "truncated": Column(bool),
         "prompt_tokens": _count(),
         "completion_tokens": _count(),
         "calls": _words(minimum=0),

@@ -1,9 +1,11 @@
 """Word Checker's metrics, from stored replies alone. "Invalid" is the positive class."""
 
+from collections.abc import Mapping
+
 import pandas as pd
 from scipy.stats import binomtest
 
-from lscg.llm.answers import parse_verdict
+from lscg.llm.answers import parse_conclusion, parse_verdict
 from lscg.llm.protocol import LENGTH, TOO_LONG
 
 
@@ -13,7 +15,7 @@ def verdict_of(ending: str, reply: str, finish_reason: str) -> bool | None:
     # A tag in a reply that was cut off may be one that the model was about to take back.
     if ending == "unreadable_shortlist" or finish_reason in (LENGTH, TOO_LONG):
         return None
-    return parse_verdict(reply)
+    return parse_conclusion(reply) if ending == "conclusion" else parse_verdict(reply)
 
 
 def score_trials(trials: pd.DataFrame, *, confidence: float) -> dict[str, float | str]:
@@ -34,7 +36,7 @@ def score_trials(trials: pd.DataFrame, *, confidence: float) -> dict[str, float 
         "recall": _mean(said_invalid[invalid]),
         "unparsed": _mean(~answered & ~too_long),
         "too_long": _mean(too_long),
-        "truncated": _mean(trials["finish_reason"] == LENGTH),
+        "truncated": _mean(trials["truncated"]),
         "accuracy_parsed": _mean(correct[answered]),
         "said_invalid": _mean(said_invalid[answered]),
         "empty_shortlist": _mean(trials["ending"] == "empty_shortlist"),
@@ -44,10 +46,13 @@ def score_trials(trials: pd.DataFrame, *, confidence: float) -> dict[str, float 
     }
 
 
-def caveat(scores: dict[str, float | str]) -> str | None:
+def caveat(scores: Mapping[str, float | str]) -> str | None:
     """Why a cell's accuracy says little about the model's judgement, if so."""
     if scores["too_long"]:
-        return f"{scores['too_long']:.0%} of the prompts were too long for the model"
+        return (
+            f"{scores['too_long']:.0%} of the prompts were too long for the model "
+            "(after raising a server's context length: dvc repro --force engines, then dvc repro)"
+        )
     if scores["unparsed"] == 1:
         return "no reply held a verdict; try answer_mode: constrained, or a higher max_tokens"
     if scores["said_invalid"] in (0, 1):

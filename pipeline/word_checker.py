@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from lscg.llm.protocol import LENGTH
 from lscg.strategies import Case, Prompts, Steering, Transcript, load_strategy, run_dialogues
 from pipeline import paths, schemas
 from pipeline.params import Model, WordChecker
@@ -68,6 +69,7 @@ def _outcome(transcript: Transcript, model: str) -> dict[str, object]:
         "ending": transcript.ending,
         "reply": replies[-1].text if replies else "",
         "finish_reason": replies[-1].finish_reason if replies else "",
+        "truncated": any(reply.finish_reason == LENGTH for reply in replies),
         "prompt_tokens": sum(reply.prompt_tokens for reply in replies),
         "completion_tokens": sum(reply.completion_tokens for reply in replies),
         "calls": [call_key(model, request) for request, _ in transcript.exchanges],

@@ -5,6 +5,10 @@ import re
 _TAGGED = re.compile(r"<answer>((?:(?!<answer>).)*?)</answer>", re.DOTALL | re.IGNORECASE)
 _JSON_ANSWER = re.compile(r'\{\s*"answer"\s*:([^{}]*)\}')
 _LIST_SEPARATOR = re.compile(r"[,;\n]")
+# A verdict that is the last sentence or line, or follows "answer is" or "answer:".
+_CONCLUSION = re.compile(
+    r"""(?:^|[.!\n]|\banswer(?: is:?|:))[ *"']*(true|false|yes|no)[.!*"']*\Z""", re.IGNORECASE
+)
 _DECORATION = " \t\r\n\"'`*.!-[]"
 _VERDICTS = {"true": True, "false": False}
 
@@ -24,6 +28,12 @@ def parse_verdict(text: str) -> bool | None:
     return _VERDICTS.get(answer.strip(_DECORATION).lower())
 
 
+def parse_conclusion(text: str) -> bool | None:
+    """Read the verdict that reasoning ends on, where it is beyond doubt: not in "it isn't true"."""
+    found = _CONCLUSION.search(without_thinking(text))
+    return found[1].lower() in ("true", "yes") if found else None
+
+
 def parse_words(text: str, *, require_tags: bool) -> list[str] | None:
     """Read a list separated by commas or lines. An empty list is an answer; silence is not."""
     visible = without_thinking(text)
@@ -34,7 +44,7 @@ def parse_words(text: str, *, require_tags: bool) -> list[str] | None:
         answer = visible
     items = (item.strip(_DECORATION).lower() for item in _LIST_SEPARATOR.split(answer))
     words = [item for item in items if item]
-    return [] if words == ["none"] else words
+    return [] if len(words) == 1 and words[0].split()[:1] == ["none"] else words
 
 
 def _last_tagged(text: str) -> str | None:

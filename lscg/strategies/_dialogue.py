@@ -7,8 +7,8 @@ from typing import Literal, TypedDict
 from lscg.llm.protocol import TOO_LONG, Engine, Reply, Request
 from lscg.strategies._steering import Steering
 
-Ending = Literal["reply", "empty_shortlist", "unreadable_shortlist"]
-"""Where the verdict is: in the last reply; "valid", as no word was left to check; or nowhere."""
+Ending = Literal["reply", "conclusion", "empty_shortlist", "unreadable_shortlist"]
+"""Where the verdict is: the last reply; its last words; "valid", with no word left; or nowhere."""
 
 Dialogue = Generator[list[Request], list[Reply], Ending]
 """Yields each step's requests and is sent their replies."""

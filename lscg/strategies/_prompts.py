@@ -50,7 +50,13 @@ class Prompts:
     def _replacements(self, folder: Path) -> dict[str, Path]:
         if not folder.is_dir():
             raise LscgError(f"the prompt folder {folder} does not exist")
-        files = {path.name: path for path in folder.glob(f"[!.]*{_SUFFIX}")}
+        stems = {path.stem for path in self._files.values()}
+        # `cot.txt` is surely meant as a replacement, so it gets an error and is not passed over.
+        files = {
+            path.name: path
+            for path in folder.glob("[!.]*")
+            if path.suffix == _SUFFIX or path.stem in stems
+        }
         known = ", ".join(sorted(self._files))
         if unknown := sorted(files.keys() - self._files.keys()):
             raise LscgError(f"{folder / unknown[0]} replaces no prompt; the names are {known}")

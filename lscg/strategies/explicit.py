@@ -5,6 +5,8 @@ from lscg.llm.protocol import LENGTH
 from lscg.strategies import cot
 from lscg.strategies._dialogue import Case, Dialogue, Strategy
 from lscg.strategies._steering import Steering
+from lscg.words.matching import StemMatcher
+from lscg.words.normalise import words_of
 
 
 def converse(case: Case, steering: Steering) -> Dialogue:
@@ -15,10 +17,13 @@ def converse(case: Case, steering: Steering) -> Dialogue:
         # A tagged list in a reply that was cut off may be a draft.
         text = text.rpartition(",")[0] if steering.constrained else ""
     named = parse_words(text, require_tags=not steering.constrained)
-    if named is None:
+    # An item of several words is prose. Searching that would make the matcher do the model's job.
+    single = [item for item in named or [] if len(words_of(item)) == 1]
+    if named is None or (named and not single):
         return "unreadable_shortlist"
-    # The shortlist is a subset of the pool (section 3.2): words from elsewhere are no constraints.
-    shortlist = [word for word in case["words"] if word.lower() in named]
+    # The shortlist is a subset of the pool (section 3.2), though the model may inflect its words.
+    in_pool = StemMatcher(case["words"]).entries_in(" ".join(single))
+    shortlist = [word for word in case["words"] if word in in_pool]
     return (yield from cot.converse(Case(sentence=case["sentence"], words=shortlist), steering))
 
 

@@ -8,6 +8,7 @@ from pipeline.scoring import caveat, score_trials
 def score(*rows):
     table = pd.DataFrame(rows, columns=["invalid", "ending", "reply", "finish_reason"])
     table = table.assign(prompt_tokens=range(len(rows)), completion_tokens=2, answer_mode="tagged")
+    table["truncated"] = table["finish_reason"] == "length"
     return score_trials(table, confidence=0.95)
 
 
@@ -19,7 +20,7 @@ def test_every_kind_of_outcome():
         (True, "reply", "<answer>True</answer> or", "length"),
         (True, "reply", "", "too_long"),
         (False, "reply", "True", "stop"),
-        (False, "reply", "False", "stop"),
+        (False, "conclusion", "So the answer is no.", "stop"),
         (False, "empty_shortlist", "", ""),
         (False, "unreadable_shortlist", "False", "stop"),
         (False, "reply", "Who knows?", "stop"),

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lscg.llm.answers import parse_verdict, parse_words
+from lscg.llm.answers import parse_conclusion, parse_verdict, parse_words
 
 chatter = st.text(st.characters(exclude_characters="<"), max_size=40)
 
@@ -33,6 +33,32 @@ def test_verdicts(text, expected):
 def test_thinking_and_chatter_never_change_a_tagged_verdict(thinking, before, after, verdict):
     thought = f"<think>{thinking}<answer>{not verdict}</answer></think>"
     assert parse_verdict(f"{thought}{before}<answer>{verdict}</answer>{after}") is verdict
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("no", False),
+        ("A dog is a pet. Therefore, the final answer is yes.", True),
+        ("Not one of them. Final answer: **False**", False),
+        ("I checked each.\nTrue.", True),
+        ("That it holds one is not true.", None),
+        ("The answer is True or False.", None),
+        ("The answer is yes, I thought, but now I doubt it.", None),
+        ("Is it there? No", None),
+        ("She plays the piano", None),
+        ("<think>The answer is yes", None),
+    ],
+)
+def test_conclusions(text, expected):
+    assert parse_conclusion(text) is expected
+
+
+@given(chatter, st.sampled_from([("yes", True), ("True", True), ("No", False), ("false", False)]))
+def test_only_the_end_of_reasoning_is_its_conclusion(reasoning, conclusion):
+    word, verdict = conclusion
+    assert parse_conclusion(f"{reasoning} The answer is {word}.") is verdict
+    assert parse_conclusion(f"{reasoning} The answer is not {word}.") is None
 
 
 @pytest.mark.parametrize(

@@ -51,6 +51,19 @@ def test_a_prompt_that_is_too_long_ends_the_dialogue(name):
     assert len({request.prompt for request in requests_of(transcript)}) == 1
 
 
+@pytest.mark.parametrize(
+    ("reasoning", "ending", "calls"),
+    [
+        (reply("It has a ski. So the answer is yes."), "conclusion", 1),
+        (reply("It has a ski."), "reply", 2),
+        (reply("Is ski in it? The answer is no", LENGTH), "reply", 2),
+    ],
+)
+def test_a_verdict_is_forced_unless_the_reasoning_finished_on_one(reasoning, ending, calls):
+    [transcript] = run("cot", lambda request: "False" if request.choices else reasoning)
+    assert (transcript.ending, len(transcript.exchanges)) == (ending, calls)
+
+
 def test_each_dialogue_gets_its_own_replies():
     cases = [Case(sentence=f"S{number}", words=["a"]) for number in range(5)]
     transcripts = run("cot", lambda request: f"on {request.prompt[11:13]}", cases=cases)
@@ -66,7 +79,10 @@ def test_the_jury_reads_independent_opinions_without_their_thinking():
 
 @pytest.mark.parametrize(
     ("first", "shown"),
-    [(reply("FIG, pirate, ski"), ": ski, fig?"), (reply("ski, fig", LENGTH), ": ski?")],
+    [
+        (reply("FIG, pirate, skied, not the plum"), ": ski, fig?"),
+        (reply("ski, fig", LENGTH), ": ski?"),
+    ],
 )
 def test_explicit_reasoning_checks_only_pool_words_that_the_model_named(first, shown):
     [transcript] = run("explicit", lambda _: first)
@@ -77,7 +93,9 @@ def test_explicit_reasoning_checks_only_pool_words_that_the_model_named(first, s
     ("first", "ending"),
     [
         (reply("<answer></answer>"), "empty_shortlist"),
+        (reply("<answer>None of them</answer>"), "empty_shortlist"),
         (reply("no idea"), "unreadable_shortlist"),
+        (reply("<answer>She skied a lot</answer>"), "unreadable_shortlist"),
         (reply("maybe <answer>ski</answer> but", LENGTH), "unreadable_shortlist"),
     ],
 )
@@ -105,7 +123,8 @@ def test_a_users_template_replaces_only_its_namesake(tmp_path):
         ("question.j2", "fine\n{% if %}", r"question\.j2, line 2"),
         ("simple.j2", "", "empty prompt"),
         ("simpel.j2", "Hi", r"simpel\.j2 replaces no prompt"),
-        ("simple.txt", "Hi", "holds no prompt"),
+        ("simple.txt", "Hi", r"simple\.txt replaces no prompt"),
+        ("notes.txt", "Hi", "holds no prompt"),
     ],
 )
 def test_a_broken_template_is_named(tmp_path, name, content, message):
