@@ -19,6 +19,7 @@ stages:
       - lscg/pretrained.py
       - lscg/seeding.py
       - pipeline/engines.py
+      - pipeline/store.py
       - pipeline/tables.py
     params: [models]
     outs:
@@ -98,6 +99,7 @@ stages:
     cmd: ${python} -m pipeline.stages.audit
     deps:
       - data/sources/sentences.parquet
+      - data/holdout.parquet
       - data/commonnet.parquet
       - data/pools
       - pipeline/stages/audit.py
@@ -247,6 +249,9 @@ stages:
       - lscg/seeding.py
       - lscg/strategies
       - lscg/textfile.py
+      - lscg/words/matching.py
+      - lscg/words/morphology.py
+      - lscg/words/normalise.py
       - pipeline/engines.py
       - pipeline/store.py
       - pipeline/stored_engine.py

@@ -53,7 +53,7 @@ word_checker:
     simple: {sizes: [1, 5, 10, 100], sentences: 100, temperature: 0.2}
     cot: {sizes: [1, 10], sentences: 100, temperature: 0.4}
     best_of_n: {sizes: [1, 10], sentences: 40, temperature: 0.4}
-    explicit: {sizes: [1, 10], sentences: 40, temperature: 0.4}
+    explicit: {sizes: [1, 10], sentences: 100, temperature: 0.4}
     rag: {sizes: [10, 100, 1000], sentences: 100, temperature: 0.4}
     focusnet: {sizes: [10, 100, 1000], sentences: 100, temperature: 0.4}
   judges: 3

@@ -1,4 +1,4 @@
-"""Checks of the written data that take nothing on trust from the stages that wrote it."""
+"""Checks of the tables as written, by the same rules that built them."""
 
 from collections.abc import Iterable
 
@@ -11,6 +11,12 @@ from lscg.words.normalise import sentence_key
 def count_leaks(test_sentences: Iterable[str], training_texts: Iterable[str]) -> int:
     seen = set(map(sentence_key, set(training_texts)))
     return sum(sentence_key(sentence) in seen for sentence in test_sentences)
+
+
+def share_of_sets_seen(test_sets: pd.Series, training_sets: pd.Series) -> float:
+    """How many test sentences have concepts that another sentence was trained on, as a share."""
+    seen = set(map(frozenset, training_sets))
+    return sum(frozenset(concepts) in seen for concepts in test_sets) / len(test_sets)
 
 
 def count_mislabelled(pools: pd.DataFrame) -> int:

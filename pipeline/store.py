@@ -100,6 +100,12 @@ class Store:
             rows = cursor.execute(_SELECT).fetchall()
         return {key: StoredReply(Reply(*reply), window) for key, window, *reply in rows}
 
+    def last_call(self, model: str) -> StoredReply | None:
+        with self._reporting("read"):
+            query = "SELECT key FROM calls WHERE model = ? ORDER BY finished_at DESC LIMIT 1"
+            row = self._connection.execute(query, [model]).fetchone()
+        return self.find(row)[row[0]] if row else None
+
     def add(self, model: str, request: Request, reply: Reply, context_window: int | None) -> None:
         """The call is on disk when this returns."""
         row = {
@@ -116,7 +122,8 @@ class Store:
         # Built under another name, so that a kill never leaves half a store.
         draft = self._path.with_suffix(".new")
         draft.parent.mkdir(parents=True, exist_ok=True)
-        for leftover in (draft, Path(f"{draft}.wal")):
+        # DuckDB refuses a write-ahead log that belongs to a deleted store.
+        for leftover in (draft, Path(f"{draft}.wal"), Path(f"{self._path}.wal")):
             leftover.unlink(missing_ok=True)
         with self._reporting("create"), duckdb.connect(draft, config=_OFFLINE) as connection:
             connection.execute(_CREATE)

@@ -8,6 +8,7 @@ import pandas as pd
 from pipeline import paths
 from pipeline.command import run_command
 from pipeline.params import Params
+from pipeline.scoring import caveat
 
 Scores = Mapping[str, Mapping[str, Mapping[str, float]]]
 
@@ -32,6 +33,10 @@ def main(params: Params) -> None:
     for model, strategies in models.items():
         title = f"Word Checker, {model}: accuracy ({params.score.confidence:.0%} interval)"
         print(table(title, strategies, "{accuracy:.2f} ({ci_low:.2f}-{ci_high:.2f})"))
+        for strategy, by_size in strategies.items():
+            for size, scores in by_size.items():
+                if problem := caveat(scores):
+                    print(f"Note on {strategy}, {size}: {problem}")
 
 
 if __name__ == "__main__":

@@ -101,3 +101,8 @@ def edit_params(folder, changes):
             section = section[key]
         section[last] = value
     yaml.dump(params, folder / "params.yaml")
+
+
+def use_server(folder, url):
+    model = {"name": "tiny", "engine": "http", "url": url, "concurrency": 1}
+    edit_params(folder, {"models": [model | {"answer_mode": "tagged", "max_tokens": 8}]})

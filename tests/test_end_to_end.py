@@ -13,10 +13,11 @@ from contextlib import suppress
 from pathlib import Path
 
 import duckdb
+import pandas as pd
 import pytest
 
 from pipeline.demo import create_workspace
-from tests.support import ROOT, chat_server, completion, edit_params
+from tests.support import ROOT, chat_server, completion, edit_params, use_server
 
 pytestmark = pytest.mark.slow
 
@@ -44,14 +45,9 @@ def metrics(folder, name):
     return json.loads((folder / f"metrics/{name}.json").read_text())
 
 
-def stored(folder, columns="*"):
+def stored(folder):
     with duckdb.connect(folder / "data/replies.duckdb") as connection:
-        return connection.table("calls").order("key").project(columns).df()
-
-
-def use_server(folder, url):
-    model = {"name": "tiny", "engine": "http", "url": url, "concurrency": 1}
-    edit_params(folder, {"models": [model | {"answer_mode": "tagged", "max_tokens": 8}]})
+        return connection.table("calls").order("key").df()
 
 
 @pytest.fixture(scope="module")
@@ -90,12 +86,27 @@ def test_a_run_writes_every_metric_and_stores_every_call(first_run):
     assert sorted(cells) == sorted(STRATEGIES)
     simple = cells["simple"]["f100"]
     assert (simple["n"], simple["unparsed"], simple["answer_mode"]) == (4, 0, "constrained")
-    assert cells["rag"]["f100"]["prompt_tokens"] < cells["cot"]["f100"]["prompt_tokens"] / 2
     calls = stored(first_run)
+    # Eight tokens are too few for some of the judges, though never for the verdict.
+    assert cells["best_of_n"]["f100"]["truncated"] > simple["truncated"] == 0
     assert set(calls["repeat"]) == {0, 1, 2}
     assert (calls[["prompt_tokens", "completion_tokens", "latency_s"]] > 0).all(axis=None)
     summary = run(first_run, "python", "-m", "pipeline.summary")
     assert f"{simple['accuracy']:.2f} ({simple['ci_low']:.2f}-" in summary
+
+
+@pytest.mark.parametrize("strategy", ["cot", "rag", "focusnet"])
+def test_the_model_sees_the_whole_pool_or_its_own_filters_shortlist(first_run, strategy):
+    shown = pd.read_parquet(first_run / "data/pools/f100.parquet").set_index("id")["words"]
+    if strategy != "cot":
+        shortlists = pd.read_parquet(first_run / f"data/shortlists/{strategy}.parquet")
+        shown = shortlists.query("size == 100").set_index("id")["kept"]
+    trials = pd.read_parquet(first_run / "data/word_checker.parquet")
+    asked = trials.query("strategy == @strategy and size == 100 and ending != 'empty_shortlist'")
+    prompts = stored(first_run).set_index("key")["prompt"]
+    assert len(asked) > 0
+    for trial in asked.itertuples():
+        assert f": {', '.join(shown[trial.id])}?" in prompts[trial.calls[0]]
 
 
 def test_a_second_run_does_nothing(first_run):
@@ -144,27 +155,33 @@ def test_a_server_that_fails_mid_run_gives_a_clear_error(folder):
     assert re.fullmatch("error: .* refused the request: .*no such field.*", output.splitlines()[-1])
 
 
-def test_a_killed_run_resumes_without_repeating_a_finished_call(folder):
-    answered, hanging, killed = Counter(), threading.Event(), threading.Event()
+@pytest.mark.parametrize(
+    ("stop", "status"), [(signal.SIGKILL, -9), (signal.SIGINT, 130), (signal.SIGTERM, 130)]
+)
+def test_a_stopped_run_resumes_without_repeating_a_finished_call(folder, stop, status):
+    answered, hanging, stopped = Counter(), threading.Event(), threading.Event()
 
     def respond(handler, body):
-        if answered.total() == 21 and not killed.is_set():
+        if answered.total() == 21 and not stopped.is_set():
             hanging.set()
-            killed.wait(60)
+            stopped.wait()
             return
         answered[json.dumps(body)] += 1
         handler.send(200, completion("<answer>True</answer>"))
 
-    with chat_server(respond) as url:
+    with chat_server(respond) as url, (folder / "log").open("w") as log:
         use_server(folder, url)
-        flow = subprocess.Popen(FLOW, cwd=folder, start_new_session=True)
+        flow = subprocess.Popen(FLOW, cwd=folder, stderr=log, start_new_session=True)
         try:
             assert hanging.wait(240)
+            # To the whole group, as a terminal does. The run must end with its request unanswered.
+            os.killpg(flow.pid, stop)
+            assert flow.wait(120) == status
         finally:
             with suppress(ProcessLookupError):
                 os.killpg(flow.pid, signal.SIGKILL)
-            flow.wait()
-            killed.set()
+            stopped.set()
+        assert "Traceback" not in (folder / "log").read_text()
         run(folder, *FLOW)
     assert answered.total() > 21
     assert set(answered.values()) == {1}

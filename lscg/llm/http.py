@@ -3,9 +3,10 @@
 import re
 import time
 from collections.abc import Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from functools import cached_property
 from itertools import islice
+from queue import SimpleQueue
+from threading import Thread
 from typing import Any
 
 import httpx
@@ -50,22 +51,31 @@ class HttpEngine:
     def generate(self, requests: Sequence[Request]) -> Iterator[tuple[int, Reply]]:
         served = self._served
         waiting = iter(enumerate(requests))
-        running: dict[Future[Reply], int] = {}
-        failure: BaseException | None = None
-        with ThreadPoolExecutor(self._concurrency) as threads, self._client() as client:
+        finished: SimpleQueue[tuple[int, Reply | Exception]] = SimpleQueue()
+
+        def call(position: int, request: Request) -> None:
+            try:
+                finished.put((position, self._complete(client, request, served)))
+            except Exception as error:
+                finished.put((position, error))
+
+        running = 0
+        failure: Exception | None = None
+        with self._client() as client:
             while True:
                 # After a failure nothing new starts, but replies on their way are still kept.
-                free = 0 if failure else self._concurrency - len(running)
-                for position, request in islice(waiting, free):
-                    running[threads.submit(self._complete, client, request, served)] = position
+                for job in islice(waiting, 0 if failure else self._concurrency - running):
+                    # Not an executor, whose threads would hold up Ctrl-C until the server answers.
+                    Thread(target=call, args=job, daemon=True).start()
+                    running += 1
                 if not running:
                     break
-                for future in wait(running, return_when=FIRST_COMPLETED).done:
-                    position = running.pop(future)
-                    if error := future.exception():
-                        failure = failure or error
-                    else:
-                        yield position, future.result()
+                position, outcome = finished.get()
+                running -= 1
+                if isinstance(outcome, Exception):
+                    failure = failure or outcome
+                else:
+                    yield position, outcome
         if failure:
             raise failure
 

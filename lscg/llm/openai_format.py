@@ -88,8 +88,8 @@ def read_models(body: bytes) -> list[ServedModel]:
 def read_reply(body: bytes, latency_s: float) -> Reply:
     completion = _read(_Completion, body, "a chat completion")
     choice, usage = completion.choices[0], completion.usage or _Usage()
-    if choice.finish_reason == "abort":
-        raise TransientError("the server aborted the request")
+    if choice.finish_reason in ("abort", "error"):
+        raise TransientError(f"the reply ended in {choice.finish_reason!r}")
     return Reply(
         text=_storable(choice.message.content),
         reasoning=_storable(choice.message.reasoning_content),

@@ -3,6 +3,7 @@
 import csv
 import io
 import logging
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -32,7 +33,7 @@ def read_sentences(path: Path) -> Corpus:
     vocabulary: set[str] = set()
     skipped = []
     for number, line in enumerate(io.StringIO(read_text(path), newline=None), start=1):
-        text = " ".join(line.split())
+        text = _tidy(line)
         if lemmas := _content_lemmas(text):
             vocabulary |= lemmas
             drawn = sorted(lemmas, key=lambda lemma: stable_hash(text, lemma))[:_MOST_CONCEPTS]
@@ -61,6 +62,10 @@ def read_definitions(path: Path) -> list[Definition]:
     return definitions
 
 
+def _tidy(text: str) -> str:
+    return unicodedata.normalize("NFC", " ".join(text.split()))
+
+
 def _content_lemmas(text: str) -> set[str]:
     lemmas = {likeliest_lemma(word) for word in words_of(text) if word not in ENGLISH_STOP_WORDS}
     long_enough = {word for word in lemmas if word.isalpha() and len(word) >= _SHORTEST_CONCEPT}
@@ -74,7 +79,7 @@ def _definition_rows(path: Path) -> Iterator[tuple[str, str]]:
     rows = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=True, strict=True)
     try:
         for row in rows:
-            cells = [" ".join(cell.split()) for cell in row]
+            cells = [_tidy(cell) for cell in row]
             named = dict(zip(header, cells, strict=False))
             word, text = fold(named.get("word", "")), named.get("definition", "")
             if not any(cells) or (word, fold(text)) == ("word", "definition"):

@@ -4,7 +4,7 @@ import pandas as pd
 
 from lscg.errors import LscgError
 from pipeline import paths, schemas
-from pipeline.audit import count_leaks, count_mislabelled
+from pipeline.audit import count_leaks, count_mislabelled, share_of_sets_seen
 from pipeline.command import run_command
 from pipeline.params import Params
 from pipeline.tables import read_table, write_json
@@ -22,6 +22,10 @@ def main(params: Params) -> None:
         "test_sentences": len(test_sentences),
         "leaked_test_sentences": leaks,
         "mislabelled_pools": mislabelled,
+        "test_concept_sets_seen": share_of_sets_seen(
+            read_table(paths.HOLDOUT, schemas.HOLDOUT)["concepts"],
+            commonnet[commonnet["part"] == "train"]["words"],
+        ),
     }
     write_json(metrics, paths.metrics("data"))
     if leaks:

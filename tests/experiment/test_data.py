@@ -8,7 +8,7 @@ import pytest
 from lscg.errors import LscgError
 from lscg.words.matching import StemMatcher
 from pipeline import schemas
-from pipeline.audit import count_leaks, count_mislabelled
+from pipeline.audit import count_leaks, count_mislabelled, share_of_sets_seen
 from pipeline.commonnet import build_commonnet
 from pipeline.holdout import draw_sentences
 from pipeline.pairs import draw_pairs
@@ -104,6 +104,11 @@ def test_test_and_validation_sentences_are_not_trained_on(corpus):
     assert count_leaks(test, table["text"]) == 0
     train, validation = (set(rows["text"]) for _, rows in table.groupby("part"))
     assert (len(train), len(validation), train & validation) == (171, 19, set())
+
+
+def test_a_concept_set_is_seen_only_as_a_whole():
+    training = pd.Series([["a", "b"], ["c"], ["d"]])
+    assert share_of_sets_seen(pd.Series([["b", "a"], ["c", "d"]]), training) == 0.5
 
 
 def test_every_word_gets_a_definition_before_any_gets_two(corpus):

@@ -21,6 +21,11 @@ def test_sentences_read_the_same_however_saved(tmp_path, encoding, line_end):
     ]
 
 
+def test_composed_and_decomposed_accents_are_one_sentence(tmp_path):
+    (tmp_path / "a.txt").write_text("A cafe\u0301.\nA caf\u00e9.", encoding="utf-8")
+    assert read_sentences(tmp_path / "a.txt").sentences == [Sentence("train", "A café.", ("café",))]
+
+
 def test_a_long_sentence_gives_five_concepts_and_all_its_words(tmp_path):
     (tmp_path / "a.txt").write_text("Dogs, cats, mice, owls, foxes, hens and goats.")
     corpus = read_sentences(tmp_path / "a.txt")

@@ -79,6 +79,16 @@ def test_a_store_of_format_1_opens(path):
         assert list(store.find([call_key("m", REQUEST)]).values()) == [(REPLY, 512)]
 
 
+def test_a_killed_runs_log_does_not_outlive_its_deleted_store(path):
+    log = path.with_suffix(".duckdb.wal")
+    with Store(path) as store:
+        store.add("m", REQUEST, REPLY, 512)
+        left_by_a_kill = log.read_bytes()
+    path.unlink()
+    log.write_bytes(left_by_a_kill)
+    assert ask(path, ScriptedEngine(lambda _: "new"), [REQUEST])[0].text == "new"
+
+
 def test_a_newer_store_is_refused(path):
     with Store(path), duckdb.connect(path, config={"autoinstall_known_extensions": False}) as db:
         db.execute("UPDATE format SET version = 2")

@@ -52,6 +52,7 @@ def test_requests_run_together_up_to_the_bound():
         lambda handler: handler.send(200, b"{not json"),
         lambda handler: handler.send(200, {"choices": []}),
         lambda handler: handler.send(200, completion("Tr", "abort")),
+        lambda handler: handler.send(200, completion("", "error")),
         lambda handler: handler.connection.close(),
     ],
 )
