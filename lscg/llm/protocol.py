@@ -21,6 +21,12 @@ class Request:
     seed: int = 0
     repeat: int = 0
     """Tells apart independent samples of one prompt."""
+    examples: tuple[tuple[str, str], ...] = ()
+    """Turns that come before the prompt, each a user's message and its answer."""
+    banned: tuple[str, ...] = ()
+    """Words to keep out of the reply, as far as the engine can. The reply still needs checking."""
+    json_schema: str = ""
+    """If any, the schema of the reply, as JSON. Only servers enforce it."""
 
     @property
     def sampling_seed(self) -> int:
