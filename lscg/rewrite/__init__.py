@@ -1,0 +1,1 @@
+"""Rewriting text so that it holds no forbidden word."""

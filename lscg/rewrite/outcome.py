@@ -1,0 +1,28 @@
+"""What a rewrite returns, and the one place that decides its status."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from lscg.words.wordlist import WordList
+
+Status = Literal["unchanged", "rewritten", "masked", "failed"]
+OnFailure = Literal["mask", "fail"]
+
+
+@dataclass(frozen=True)
+class Rewrite:
+    source: str
+    text: str
+    """Holds no match, unless the status is "failed"."""
+    status: Status
+    reason: str | None = None
+    """Why the text is masked or failed."""
+
+
+def settle(source: str, text: str, words: WordList, reason: str, on_failure: OnFailure) -> Rewrite:
+    """Check the finished text, trusting nothing that made it. `reason` explains any match left."""
+    if not words.find(text):
+        return Rewrite(source, text, "unchanged" if text == source else "rewritten")
+    if on_failure == "mask" and not words.find(masked := words.mask(text)):
+        return Rewrite(source, masked, "masked", reason)
+    return Rewrite(source, text, "failed", reason)
