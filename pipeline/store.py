@@ -29,6 +29,9 @@ CREATE TABLE calls (
     choices VARCHAR[] NOT NULL,
     seed BIGINT NOT NULL,
     repeat INTEGER NOT NULL,
+    examples VARCHAR[][] NOT NULL,
+    banned VARCHAR[] NOT NULL,
+    json_schema VARCHAR NOT NULL,
     reply VARCHAR NOT NULL,
     finish_reason VARCHAR NOT NULL,
     prompt_tokens INTEGER NOT NULL,
@@ -42,9 +45,9 @@ COMMIT;
 """
 _INSERT = """
 INSERT OR REPLACE INTO calls VALUES (
-    $key, $model, $prompt, $temperature, $max_tokens, $choices, $seed, $repeat, $text,
-    $finish_reason, $prompt_tokens, $completion_tokens, $latency_s, $reasoning, $context_window,
-    current_timestamp
+    $key, $model, $prompt, $temperature, $max_tokens, $choices, $seed, $repeat, $examples,
+    $banned, $json_schema, $text, $finish_reason, $prompt_tokens, $completion_tokens, $latency_s,
+    $reasoning, $context_window, current_timestamp
 )
 """
 _SELECT = """
@@ -71,6 +74,9 @@ def call_key(model: str, request: Request) -> str:
         request.choices,
         request.seed,
         request.repeat,
+        request.examples,
+        sorted(set(request.banned)),
+        request.json_schema,
     ]
     return hashlib.sha256(json.dumps(identity).encode()).hexdigest()
 

@@ -29,6 +29,22 @@ class SeededSampler(LogitsProcessor):
         return scores + noise.to(scores.device)
 
 
+class Bans(LogitsProcessor):
+    """Keeps each row from finishing one of its own banned token sequences."""
+
+    def __init__(self, banned: Sequence[Sequence[list[int]]], *, start: int) -> None:
+        self._banned = banned
+        self._start = start
+
+    def __call__(self, input_ids: Tensor, scores: Tensor) -> Tensor:
+        scores = scores.clone()
+        for row, so_far in enumerate(input_ids[:, self._start :].tolist()):
+            for *opening, last in self._banned[row]:
+                if not opening or so_far[-len(opening) :] == opening:
+                    scores[row, last] = -torch.inf
+        return scores
+
+
 def only_these(
     sequences: Sequence[list[int]], *, start: int, end_token: int
 ) -> Callable[[int, Tensor], list[int]]:

@@ -10,7 +10,8 @@ from typing import Any
 import torch
 import transformers
 
-from lscg.llm.decoding import SeededSampler, only_these
+from lscg.llm.bans import spellings
+from lscg.llm.decoding import Bans, SeededSampler, only_these
 from lscg.llm.protocol import LENGTH, STOP, TOO_LONG, Reply, Request
 from lscg.pretrained import best_device, loading
 
@@ -52,7 +53,7 @@ class EmbeddedEngine:
     def generate(self, requests: Sequence[Request]) -> Iterator[tuple[int, Reply]]:
         alike: dict[tuple[int, tuple[str, ...]], list[_Job]] = defaultdict(list)
         for position, request in enumerate(requests):
-            job = _Job(position, request, self._tokenise(request.prompt))
+            job = _Job(position, request, self._tokenise(request))
             if self._fits(job):
                 alike[request.max_tokens, request.choices].append(job)
             else:
@@ -73,7 +74,7 @@ class EmbeddedEngine:
             if self._config.is_encoder_decoder
             else transformers.AutoModelForCausalLM,
             # Most CPUs are slow at half precision.
-            dtype=torch.float32 if device.type == "cpu" else "auto",
+            dtype=self._cpu_dtype() if device.type == "cpu" else "auto",
         )
         # Keep the model's special tokens and drop its sampling preferences: requests decide those.
         own = model.generation_config
@@ -84,13 +85,22 @@ class EmbeddedEngine:
         )
         return model.to(device).eval()
 
-    def _tokenise(self, prompt: str) -> list[int]:
+    def _cpu_dtype(self) -> torch.dtype:
+        native = torch.cpu._is_avx512_bf16_supported()
+        return torch.bfloat16 if native and not self._config.is_encoder_decoder else torch.float32
+
+    def _as_text(self, text: str) -> str:
         # A space keeps a control token in the user's text from acting as one.
         for token in self._control_tokens:
-            prompt = prompt.replace(token, f"{token[0]} {token[1:]}")
+            text = text.replace(token, f"{token[0]} {token[1:]}")
+        return text
+
+    def _tokenise(self, request: Request) -> list[int]:
         if not self._tokenizer.chat_template:
-            return self._encode(prompt, add_special_tokens=True)
-        turns = [{"role": "user", "content": prompt}]
+            shown = [f"{question}\n{answer}\n\n" for question, answer in request.examples]
+            text = self._as_text("".join(shown) + request.prompt)
+            return self._encode(text, add_special_tokens=True)
+        turns = [turn | {"content": self._as_text(turn["content"])} for turn in request.messages]
         chat = self._tokenizer.apply_chat_template(
             turns, add_generation_prompt=True, tokenize=False
         )
@@ -136,10 +146,18 @@ class EmbeddedEngine:
         start = 1 if self._config.is_encoder_decoder else inputs["input_ids"].shape[1]
         end_tokens = torch.tensor(model.generation_config.eos_token_id).flatten().tolist()
         choices = [self._encode(choice) for choice in settings.choices]
+        banned = [
+            [self._encode(text) for word in job.request.banned for text in spellings(word.strip())]
+            for job in batch
+        ]
+        banned = [[tokens for tokens in row if tokens] for row in banned]
         output = model.generate(
             **inputs,
             max_new_tokens=self._new_tokens(settings),
-            logits_processor=[SeededSampler([job.request for job in batch])],
+            logits_processor=[
+                Bans(banned, start=start),
+                SeededSampler([job.request for job in batch]),
+            ],
             prefix_allowed_tokens_fn=(
                 only_these(choices, start=start, end_token=end_tokens[0]) if choices else None
             ),

@@ -3,7 +3,7 @@
 import re
 import time
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 from queue import SimpleQueue
 from threading import Thread
@@ -14,11 +14,13 @@ import tenacity
 
 from lscg.errors import LscgError, first_line
 from lscg.llm import openai_format
+from lscg.llm.bans import tokens_to_suppress
 from lscg.llm.openai_format import ServedModel, TransientError
 from lscg.llm.protocol import TOO_LONG, Reply, Request
 
 _CONNECT_TIMEOUT_S = 10
 _LONGEST_WAIT_S = 60
+_NO_TOKENISER = (400, 403, 404, 405, 422, 501)
 
 
 class HttpEngine:
@@ -110,7 +112,7 @@ class HttpEngine:
             reraise=True,
         )
         try:
-            return retrying(self._post, client, openai_format.chat_body(request, served))
+            return retrying(self._post, client, request, served)
         except TransientError as error:
             raise LscgError(
                 f"the server at {self._url} failed {self._attempts} times in a row: {error}"
@@ -121,7 +123,19 @@ class HttpEngine:
         asked = error.retry_after_s if isinstance(error, TransientError) else 0
         return max(self._backoff(state), min(asked, _LONGEST_WAIT_S))
 
-    def _post(self, client: httpx.Client, body: dict[str, Any]) -> Reply:
+    def _tokenise(self, client: httpx.Client, texts: list[str]) -> list[list[int]]:
+        body = {"model": self._model, "prompt": texts, "add_special_tokens": False}
+        response = self._send(client, "POST", "/tokenize", json=body)
+        # A proxy or an older server may lack it. The reply is then checked, as on other servers.
+        if response.status_code in _NO_TOKENISER:
+            return [[] for _ in texts]
+        self._check(response)
+        return openai_format.read_tokens(response.content, len(texts))
+
+    def _post(self, client: httpx.Client, request: Request, served: ServedModel) -> Reply:
+        banned = request.banned if served.is_sglang else ()
+        suppressed = tokens_to_suppress(banned, partial(self._tokenise, client))
+        body = openai_format.chat_body(request, served, suppressed)
         started = time.perf_counter()
         response = self._send(client, "POST", "/chat/completions", json=body)
         latency_s = time.perf_counter() - started

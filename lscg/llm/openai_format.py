@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Collection
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, Field
@@ -13,6 +14,7 @@ _OVERFLOW = re.compile(
     r"context[ _](length|size|window)|maximum allowed length|maximum model length", re.IGNORECASE
 )
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+_BAN_BIAS = -100
 
 Shape = TypeVar("Shape", bound=BaseModel)
 
@@ -29,6 +31,14 @@ class ServedModel(BaseModel):
     id: str
     owned_by: str | None = None
     max_model_len: int | None = None
+
+    @property
+    def is_sglang(self) -> bool:
+        return self.owned_by == "sglang"
+
+
+class _Tokenised(BaseModel):
+    tokens: list[list[int]]
 
 
 class _Models(BaseModel):
@@ -55,11 +65,13 @@ class _Completion(BaseModel):
     usage: _Usage | None = None
 
 
-def chat_body(request: Request, model: ServedModel) -> dict[str, Any]:
+def chat_body(
+    request: Request, model: ServedModel, suppressed: Collection[int] = ()
+) -> dict[str, Any]:
     # Every sampling value is sent: a server fills omitted ones from the model's own settings.
     body: dict[str, Any] = {
         "model": model.id,
-        "messages": [{"role": "user", "content": request.prompt}],
+        "messages": request.messages,
         "temperature": request.temperature,
         "max_tokens": request.max_tokens,
         "top_p": 1.0,
@@ -68,12 +80,17 @@ def chat_body(request: Request, model: ServedModel) -> dict[str, Any]:
         "seed": request.sampling_seed,
     }
     # Other servers may reject fields that OpenAI does not have.
-    if model.owned_by == "sglang":
+    if model.is_sglang:
         body |= {"top_k": -1, "min_p": 0.0, "repetition_penalty": 1.0}
         if request.choices:
             body["regex"] = f"({'|'.join(map(re.escape, request.choices))})"
     elif request.choices:
-        body["response_format"] = _one_of(request.choices)
+        body["response_format"] = _response_format(_one_of(request.choices))
+    # A server takes one grammar at a time, and the choices are the stricter.
+    if request.json_schema and not request.choices:
+        body["response_format"] = _response_format(json.loads(request.json_schema))
+    if suppressed:
+        body["logit_bias"] = {str(token): _BAN_BIAS for token in sorted(suppressed)}
     return body
 
 
@@ -83,6 +100,13 @@ def is_overflow(status: int, body: str) -> bool:
 
 def read_models(body: bytes) -> list[ServedModel]:
     return _read(_Models, body, "a list of models").data
+
+
+def read_tokens(body: bytes, texts: int) -> list[list[int]]:
+    tokens = _read(_Tokenised, body, "a list of tokens").tokens
+    if len(tokens) != texts:
+        raise TransientError(f"the response has tokens for {len(tokens)} texts, not {texts}")
+    return tokens
 
 
 def read_reply(body: bytes, latency_s: float) -> Reply:
@@ -101,15 +125,20 @@ def read_reply(body: bytes, latency_s: float) -> Reply:
 
 
 def _one_of(choices: tuple[str, ...]) -> dict[str, Any]:
-    schema = {
+    return {
         "type": "object",
         "properties": {"answer": {"type": "string", "enum": list(choices)}},
         "required": ["answer"],
         "additionalProperties": False,
     }
+
+
+def _response_format(schema: dict[str, Any]) -> dict[str, Any]:
+    # OpenAI refuses to be strict with a schema that allows unknown keys.
+    strict = schema.get("additionalProperties") is False
     return {
         "type": "json_schema",
-        "json_schema": {"name": "answer", "strict": True, "schema": schema},
+        "json_schema": {"name": "answer", "strict": strict, "schema": schema},
     }
 
 

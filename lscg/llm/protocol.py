@@ -29,6 +29,15 @@ class Request:
     """If any, the schema of the reply, as JSON. Only servers enforce it."""
 
     @property
+    def messages(self) -> list[dict[str, str]]:
+        """The examples and the prompt, as a chat."""
+        turns = [text for example in self.examples for text in example] + [self.prompt]
+        return [
+            {"role": "assistant" if number % 2 else "user", "content": text}
+            for number, text in enumerate(turns)
+        ]
+
+    @property
     def sampling_seed(self) -> int:
         """A seed of this request's own, small enough for every server."""
         return stable_hash(self.seed, self.repeat, self.prompt) % 2**31

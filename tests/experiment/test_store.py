@@ -12,7 +12,17 @@ from pipeline.store import Store, call_key
 from pipeline.stored_engine import StoredEngine
 from tests.support import FIXTURES, ROOT, ScriptedEngine, reply
 
-REQUEST = Request("Is it?", 0.4, 20, ("True", "False"), seed=13, repeat=1)
+REQUEST = Request(
+    "Is it?",
+    0.4,
+    20,
+    ("True", "False"),
+    seed=13,
+    repeat=1,
+    examples=(("Is 1 odd?", "True"),),
+    banned=("ski", "free trial"),
+    json_schema='{"type": "object"}',
+)
 REPLY = Reply("'); DROP TABLE calls; --\0é", "stop", 11, 3, 0.25, reasoning="Hm.")
 
 
@@ -42,6 +52,10 @@ def test_a_stored_call_needs_no_engine(path):
         {"choices": ()},
         {"seed": 14},
         {"repeat": 2},
+        {"examples": ()},
+        {"examples": (("Is 1 odd?", "False"),)},
+        {"banned": ()},
+        {"json_schema": ""},
         {"model": "other"},
     ],
 )
