@@ -1,0 +1,125 @@
+"""What the name of a column, key, sheet or section says about its contents."""
+
+import re
+from enum import Enum, auto
+from functools import lru_cache
+
+
+class Role(Enum):
+    WORD = auto()
+    MAYBE_WORD = auto()
+    """A name such as "text", which holds the words only if no column has a clearer one."""
+    REPLACEMENT = auto()
+    NOTE = auto()
+    OTHER = auto()
+    UNKNOWN = auto()
+
+
+def _names(names: str) -> frozenset[str]:
+    return frozenset(names.split())
+
+
+_NOUNS = _names(
+    """word term phrase keyword expression token lemma headword wordlist stopword badword buzzword
+    vocabulary terminology ngram wort wörter begriff begriffe mot terme palabra término parola
+    woord palavra termo"""
+)
+_BANS = _names(
+    """banned ban forbidden prohibited blocked block restricted disallowed avoid bad blacklist
+    blacklisted blocklist denylist deny denied deprecated flagged offensive profanity incorrect
+    wrong jargon dont not never unwanted excluded taboo reject rejected discouraged"""
+)
+_FILLERS = _names(
+    """the of to or and a our my list do use say write this these stop key search target source
+    original old complex wordy sensitive swear trigger problem problematic english en name text
+    negative spam filter"""
+)
+_GENERIC = _names(
+    """text name entry entrie item value string pattern match find search from original old source
+    before"""
+)
+_REPLACEMENTS = _names(
+    """replacement replace substitute substitution alternative suggestion suggested suggest
+    preferred prefer recommended recommendation instead swap better correction correct simpler
+    approved ersatz remplacement reemplazo"""
+)
+_REPLACEMENT_NAMES = _names(
+    "use say write try to new after fix good plain do do_say do_use use_this say_this change_to "
+    "new_word new_term good_word plain_english plain_language plain_word simple_word synonym"
+)
+_NOTES = _names(
+    """note comment reason why explanation rationale description remark message guidance advice
+    detail justification hinweis kommentar"""
+)
+_OTHERS = _names(
+    """id index idx no nr num number row rank count frequency freq total occurrence hit score weight
+    ratio category categorie type kind group class tag label topic severity level priority status
+    active enabled language lang locale date added created updated modified owner author by pos
+    speech example url link unnamed length case action definition meaning context"""
+)
+_PERMITS = _names(
+    "allow allowed allowlist whitelist exception permitted approved accept accepted ignore safe"
+)
+_ABOUT = _names(
+    """name title description version author owner license licence source url link language lang
+    locale date created updated modified comment note meta metadata schema id count total about
+    readme instruction changelog info setting config option generated exported maintainer"""
+)
+
+
+def _tokens(name: str) -> list[str]:
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name[:200]).lower()
+    bare = re.sub(r"['\u2019]|\(.*?\)", "", spaced)
+    words = re.findall(r"[^\W\d_]+", bare)
+    return [word if word in _KEPT_WHOLE else word.removesuffix("s") for word in words]
+
+
+_KEPT_WHOLE = _names("this status class pos")
+
+
+@lru_cache(maxsize=1024)
+def role_of(name: str) -> Role:
+    tokens = _tokens(name)
+    present = set(tokens)
+    if not tokens or len(tokens) > 6:
+        return Role.OTHER if name.strip() in ("#", "%") else Role.UNKNOWN
+    if tokens[:2] == ["instead", "of"] or tokens[-2:] == ["to", "replace"]:
+        return Role.WORD
+    if "_".join(tokens) in _REPLACEMENT_NAMES:
+        return Role.REPLACEMENT
+    if present & (_NOUNS | _BANS) and present <= _NOUNS | _BANS | _FILLERS:
+        return Role.WORD
+    if present & _NOTES:
+        return Role.NOTE
+    if tokens[-1] in _OTHERS or tokens[0] in ("date", "number", "added", "created", "updated"):
+        return Role.OTHER
+    if present & _REPLACEMENTS:
+        return Role.REPLACEMENT
+    if present <= _GENERIC or present & _NOUNS:
+        return Role.MAYBE_WORD
+    return Role.UNKNOWN
+
+
+def is_surely_header(name: str) -> bool:
+    """Tell "Banned words" from "blacklist" and "avoid", which lists also ban."""
+    tokens = _tokens(name)
+    if role_of(name) is Role.WORD:
+        return bool(_NOUNS.intersection(tokens)) or (len(tokens) > 1 and "not" not in tokens[:1])
+    return len(tokens) == 2 and tokens[0] in _PERMITS and tokens[1] in _NOUNS
+
+
+def names_allowed_words(name: str) -> bool:
+    present = set(_tokens(name))
+    return bool(present & _PERMITS) and present <= _PERMITS | _NOUNS | {"list"}
+
+
+def names_metadata(name: str) -> bool:
+    tokens = _tokens(name)
+    return bool(tokens) and (name[0] in "_$" or not _ABOUT.isdisjoint((tokens[0], tokens[-1])))
+
+
+def same_name(first: str, second: str) -> bool:
+    def plain(name: str) -> list[str]:
+        return name.casefold().replace("\u2019", "'").replace("_", " ").split()
+
+    return plain(first) == plain(second)

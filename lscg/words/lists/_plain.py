@@ -1,0 +1,89 @@
+"""Plain text: one entry a line, with comments."""
+
+import re
+
+from lscg.words.lists._advice import read_advice
+from lscg.words.lists._collector import Collector
+from lscg.words.lists._headers import is_surely_header
+
+_COMMENT_LINE = re.compile(r"#(?![^\W_])|//(?:\s|$)|;+\s|[-=*_]{3,}$")
+_TRAILING_COMMENT = re.compile(r"(?<=\s)(?:#+|//)(?:\s|$)|(?:(?<=\s\s)|(?<=\t))#")
+_UNSPACED_COMMENT = re.compile(r"(?:^|(?<=\s))#(?=[^\W\d])")
+_BULLET = re.compile(r"(?:[-*+\u2022\u2013]|\d+[.)])\s+")
+_ARROW = re.compile(r"(?<=\S)\s(?:-+>|=>)(?:\s|$)|(?<=[\w ])(?:->|=>|\u2192)(?=\s)|\b\u2192\b")
+_QUOTED = re.compile(r'"((?:[^"]|"")+)",?|\u201c([^\u201d]+)\u201d,?')
+_SPECIAL = re.compile(r'[#/;>\u2192"\u201c]|^[-=*_]')
+
+
+def content_lines(lines: list[str]) -> list[str]:
+    """The lines that are neither blank nor comments."""
+    return [text for line in lines if (text := line.strip()) and not _COMMENT_LINE.match(text)]
+
+
+def read_plain(lines: list[str], out: Collector) -> None:
+    content = content_lines(lines[:1000])
+    bulleted = sum(bool(_BULLET.match(text)) for text in content) * 2 > len(content)
+    separator = _inline_separator(content)
+    title = content[0] if len(content) > 1 and _is_title(content[0]) else None
+    for number, line in enumerate(lines, 1):
+        text, note = line.strip(), None
+        if text == title:
+            title = None
+            continue
+        if bulleted and (bullet := _BULLET.match(text)):
+            text = text[bullet.end() :]
+        if not separator and not _SPECIAL.search(text):
+            out.add(number, text)
+            continue
+        if not _QUOTED.fullmatch(text):
+            text, note = _split_comment(number, text, out)
+        for item in text.split(separator) if separator else [text]:
+            word, advice = split_arrow(item.strip().replace("\\#", "#"))
+            out.add(number, unquoted(word), *read_advice(advice, note))
+
+
+def split_arrow(text: str) -> tuple[str, str]:
+    """Split "utilize -> use" into the word and the advice, which is empty without an arrow."""
+    arrow = _ARROW.search(text)
+    return (text[: arrow.start()].strip(), text[arrow.end() :]) if arrow else (text, "")
+
+
+def unquoted(text: str) -> str:
+    quoted = _QUOTED.fullmatch(text)
+    return (quoted[1] or quoted[2]).replace('""', '"') if quoted else text
+
+
+def _is_title(text: str) -> bool:
+    return is_surely_header(text) and (text.endswith(":") or (" " in text and text[0].isupper()))
+
+
+def _split_comment(number: int, text: str, out: Collector) -> tuple[str, str | None]:
+    if _COMMENT_LINE.match(text):
+        return "", None
+    note = None
+    if comment := _TRAILING_COMMENT.search(text):
+        text, note = text[: comment.start()].strip(), text[comment.end() :].strip()
+    # A lone #hashtag is an entry. Among other words, it may as well start a comment.
+    if " " in text and not _ARROW.search(text) and (comment := _UNSPACED_COMMENT.search(text)):
+        out.report(
+            number,
+            f"read {text[comment.start() :][:40]!r} as a comment: "
+            "put a space after the # if it is one, or a backslash before it if not",
+        )
+        text, note = text[: comment.start()], text[comment.end() :]
+    return text, note
+
+
+def _inline_separator(content: list[str]) -> str:
+    """Recognise "ski, swim, run", whose lines each hold many entries."""
+    content = [text for text in content if not _is_title(text)]
+    if not content or any(_ARROW.search(text) or _QUOTED.fullmatch(text) for text in content):
+        return ""
+    for separator in ",;":
+        *full, last = (_TRAILING_COMMENT.split(text)[0].strip() for text in content)
+        if full and all(text.count(separator) >= 2 or text.endswith(separator) for text in full):
+            return separator
+        unspaced = re.search(rf"[^\W\d]{separator}\S", last)
+        if not full and (last.count(separator) >= 2 or unspaced):
+            return separator
+    return ""
