@@ -3,4 +3,34 @@
 Only the names in `__all__` are public. Every submodule is internal and may change.
 """
 
-__all__: list[str] = []
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from lscg.errors import LscgError
+    from lscg.words.entry import Entry, Match
+    from lscg.words.lists import ListWarning
+    from lscg.words.streaming import StreamFilter
+    from lscg.words.wordlist import WordList
+
+__all__ = ["Entry", "ListWarning", "LscgError", "Match", "StreamFilter", "WordList"]
+
+# Each name loads on first use, so that a quick check pays for nothing else.
+_MODULES = {
+    "Entry": "words.entry",
+    "ListWarning": "words.lists",
+    "LscgError": "errors",
+    "Match": "words.entry",
+    "StreamFilter": "words.streaming",
+    "WordList": "words.wordlist",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _MODULES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return __all__

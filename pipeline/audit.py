@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from lscg.words.matching import StemMatcher
 from lscg.words.normalise import sentence_key
+from lscg.words.wordlist import WordList, entries_in
 
 
 def count_leaks(test_sentences: Iterable[str], training_texts: Iterable[str]) -> int:
@@ -21,9 +21,9 @@ def share_of_sets_seen(test_sets: pd.Series, training_sets: pd.Series) -> float:
 
 def count_mislabelled(pools: pd.DataFrame) -> int:
     """Count the pools whose label or binding words disagree with the stem-or-lemma rule."""
-    matcher = StemMatcher(set().union(*pools["words"]))
+    matcher = WordList(set().union(*pools["words"]), match="stem")
     wrong = 0
     for row in pools.itertuples():
-        present = matcher.entries_in(row.sentence).intersection(row.words)
+        present = entries_in(matcher, row.sentence).intersection(row.words)
         wrong += present != set(row.binding) or bool(present) != row.invalid
     return wrong

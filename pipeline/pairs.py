@@ -7,7 +7,7 @@ import pandas as pd
 
 from lscg.errors import LscgError
 from lscg.seeding import generator_for, stable_hash
-from lscg.words.matching import StemMatcher
+from lscg.words.wordlist import WordList, entries_in
 
 
 def draw_pairs(
@@ -19,10 +19,10 @@ def draw_pairs(
     for text, words in zip(rows["text"], rows["words"], strict=True):
         concepts[text].update(words)
 
-    matcher = StemMatcher(vocabulary)
+    matcher = WordList(vocabulary, match="stem")
     pairs = {}
     for text in sorted(concepts, key=lambda text: stable_hash(seed, "pairs", text))[:limit]:
-        found = matcher.entries_in(text)
+        found = entries_in(matcher, text)
         present, avoided = sorted(found & concepts[text]), found | concepts[text]
         if not present or len(avoided) >= len(vocabulary):
             continue

@@ -8,7 +8,7 @@ import pandas as pd
 
 from lscg.errors import LscgError
 from lscg.seeding import generator_for, stable_hash
-from lscg.words.matching import StemMatcher
+from lscg.words.wordlist import WordList, entries_in
 
 
 @dataclass(frozen=True)
@@ -37,10 +37,10 @@ def build_pools(
 
     Unchecked pools avoid only the sentence's own concepts, so a "valid" one may hold a match.
     """
-    matcher = StemMatcher(set(vocabulary).union(*holdout["concepts"]))
+    matcher = WordList(set(vocabulary).union(*holdout["concepts"]), match="stem")
     samples = [
         _Sample(
-            row.id, row.split, row.sentence, list(row.concepts), matcher.entries_in(row.sentence)
+            row.id, row.split, row.sentence, list(row.concepts), entries_in(matcher, row.sentence)
         )
         for row in holdout.itertuples()
     ]

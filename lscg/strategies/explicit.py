@@ -5,8 +5,8 @@ from lscg.llm.protocol import LENGTH
 from lscg.strategies import cot
 from lscg.strategies._dialogue import Case, Dialogue, Strategy
 from lscg.strategies._steering import Steering
-from lscg.words.matching import StemMatcher
 from lscg.words.normalise import words_of
+from lscg.words.wordlist import WordList, entries_in
 
 
 def converse(case: Case, steering: Steering) -> Dialogue:
@@ -22,7 +22,7 @@ def converse(case: Case, steering: Steering) -> Dialogue:
     if named is None or (named and not single):
         return "unreadable_shortlist"
     # The shortlist is a subset of the pool (section 3.2), though the model may inflect its words.
-    in_pool = StemMatcher(case["words"]).entries_in(" ".join(single))
+    in_pool = entries_in(WordList(case["words"], match="stem"), " ".join(single))
     shortlist = [word for word in case["words"] if word in in_pool]
     return (yield from cot.converse(Case(sentence=case["sentence"], words=shortlist), steering))
 

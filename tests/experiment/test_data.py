@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from lscg.errors import LscgError
-from lscg.words.matching import StemMatcher
+from lscg.words.wordlist import WordList, entries_in
 from pipeline import schemas
 from pipeline.audit import count_leaks, count_mislabelled, share_of_sets_seen
 from pipeline.commonnet import build_commonnet
@@ -123,7 +123,7 @@ def test_the_heads_pairs_are_rightly_labelled_and_from_one_part(corpus):
     assert len(pairs) == 15
     assert set(pairs) < set(table[table["part"] == "validation"]["text"])
     for sentence, (present, absent) in pairs.items():
-        assert StemMatcher([present, absent]).entries_in(sentence) == {present}
+        assert entries_in(WordList([present, absent], match="stem"), sentence) == {present}
 
 
 @pytest.mark.parametrize(

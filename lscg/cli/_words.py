@@ -1,0 +1,47 @@
+"""The flags that name a word list."""
+
+import argparse
+from pathlib import Path
+from typing import get_args
+
+from lscg.words.lists import read_entries
+from lscg.words.spellings import MatchMode
+from lscg.words.wordlist import WordList
+
+
+def add_word_list_arguments(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("word list")
+    group.add_argument(
+        "--words",
+        metavar="LIST",
+        type=Path,
+        action="append",
+        required=True,
+        help="banned words: text, CSV, TSV, xlsx, JSON, YAML, Markdown or a Vale rule; repeatable",
+    )
+    group.add_argument(
+        "--words-column", metavar="COLUMN", help="the lists' column of words, by name or number"
+    )
+    group.add_argument(
+        "--allow",
+        metavar="LIST",
+        type=Path,
+        action="append",
+        default=[],
+        help="words and phrases inside which nothing is reported; repeatable",
+    )
+    group.add_argument(
+        "--allow-column", metavar="COLUMN", help="the allow-lists' column, by name or number"
+    )
+    group.add_argument(
+        "--match",
+        choices=get_args(MatchMode),
+        default="inflection",
+        help="whole words only, their inflected forms too (default), or any word of the same stem",
+    )
+
+
+def word_list_from(args: argparse.Namespace) -> WordList:
+    banned = [e for path in args.words for e in read_entries(path, column=args.words_column)]
+    allowed = [e for path in args.allow for e in read_entries(path, column=args.allow_column)]
+    return WordList(banned, allow=allowed, match=args.match)

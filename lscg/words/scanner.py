@@ -1,0 +1,80 @@
+"""Matching a text that arrives in chunks. The result does not depend on where they are cut."""
+
+from lscg.errors import LscgError
+from lscg.words.entry import Match
+from lscg.words.matcher import Matcher, Stretch
+from lscg.words.tokens import left_context, spell
+
+# Small enough for the processor's cache.
+_WINDOW = 1 << 16
+_MAX_HELD = 1_000_000
+
+
+class Scanner:
+    def __init__(self, banned: Matcher, allowed: Matcher | None, *, eager: bool = False) -> None:
+        """An eager scanner settles an unfinished word as soon as it can't become a match."""
+        self.settled = 0
+        """Every match that starts before this position has been returned."""
+        self._banned = banned
+        self._allowed = allowed
+        self._eager = eager
+        self._context = ""
+        self._held = ""
+        self._held_from = 0
+        self._allowed_until = 0
+
+    def feed(self, chunk: str, *, final: bool = False) -> list[Match]:
+        if not isinstance(chunk, str):
+            raise TypeError(f"the text must be a str, not {type(chunk).__name__}")
+        matches = []
+        for start in range(0, len(chunk) or 1, _WINDOW):
+            end = start + _WINDOW
+            matches += self._advance(chunk[start:end], final and end >= len(chunk))
+        return matches
+
+    def _advance(self, chunk: str, final: bool) -> list[Match]:
+        text = self._context + self._held + chunk
+        offset = self._held_from - len(self._context)
+        stretch = Stretch(text, offset, len(self._context), final, self._eager)
+        matches, self.settled = self._banned.scan(stretch)
+        allowed, resume = [], self.settled
+        if self._allowed is not None and (matches or not final):
+            allowed, allowed_undecided = self._allowed.scan(stretch)
+            resume = min(resume, allowed_undecided)
+        # The next scan starts at `resume`, and finds these again.
+        while matches and matches[-1].start >= resume:
+            self.settled = min(self.settled, matches.pop().start)
+        if self._allowed is not None:
+            matches = self._not_exempt(matches, [span for span in allowed if span.start < resume])
+
+        self._context = left_context(text[: resume - offset])
+        self._held, self._held_from = text[resume - offset :], resume
+        if len(self._held) > _MAX_HELD:
+            raise LscgError(f"a word or phrase runs on for over {_MAX_HELD:,} characters")
+        return matches
+
+    def _not_exempt(self, matches: list[Match], allowed: list[Match]) -> list[Match]:
+        kept, passed = [], 0
+        for match in matches:
+            while passed < len(allowed) and allowed[passed].start < match.start:
+                self._allowed_until = max(self._allowed_until, allowed[passed].end)
+                passed += 1
+            exempt, index = match.end <= self._allowed_until, passed
+            while not exempt and index < len(allowed) and allowed[index].start == match.start:
+                exempt = _exempts(allowed[index], match)
+                index += 1
+            if not exempt:
+                kept.append(match)
+        self._allowed_until = max([self._allowed_until, *(span.end for span in allowed)])
+        return kept
+
+
+def _exempts(allowed: Match, banned: Match) -> bool:
+    """For two that start together. Allowing "glass" leaves a ban on "glasses" in force."""
+    if allowed.end != banned.end:
+        return allowed.end > banned.end
+    return _is_literal(allowed) or not _is_literal(banned)
+
+
+def _is_literal(match: Match) -> bool:
+    return list(spell(match.text)) == list(spell(match.entry))
