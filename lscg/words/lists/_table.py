@@ -131,9 +131,9 @@ def read_tables(
     tables: list[Table], column: str | None, out: Collector, add: AddEntry | None = None
 ) -> None:
     """Read the sheets or tables that are word lists, and report the others."""
-    if column and not any(_has_column(table, column) for table in tables):
-        if named := [table for table in tables if same_name(table.name, column)]:
-            tables, column = named, None
+    named = [table for table in tables if column and same_name(table.name, column)]
+    if named and not any(_has_column(table, column) for table in tables):
+        tables, column = named, None
     chosen = [table for table in tables if not _is_aside(table)] or tables
     if column is None or not column.isdecimal():
         headed = [table for table in chosen if _has_column(table, column)]

@@ -1,0 +1,94 @@
+"""Lists of JSON or YAML objects, read as a table whose header is their keys."""
+
+from lscg.words.lists._advice import join_notes, read_advice
+from lscg.words.lists._collector import MAX_VALUES, Collector
+from lscg.words.lists._columns import Row, choose_columns
+from lscg.words.lists._headers import Role, role_of
+from lscg.words.lists._nodes import Mapping, Node, Scalar, Sequence, texts_of
+
+
+def has_word_field(record: Mapping) -> bool:
+    roles = (role_of(key.text) for key, value in record.pairs if isinstance(value, Scalar))
+    return any(role in (Role.WORD, Role.MAYBE_WORD) for role in roles)
+
+
+def cell_text(node: Node) -> str:
+    return node.text.strip() if isinstance(node, Scalar) else ", ".join(texts_of(node))
+
+
+def advice_of(node: Node | None, note: str | None = None) -> tuple[str | None, str | None]:
+    """Read a replacement or a list of them. Unlike an empty cell, "" means "leave it out"."""
+    choices = texts_of(node)
+    if len(choices) > 1:
+        return read_advice(choices[0])[0], join_notes(", ".join(choices), note)
+    if choices == [""]:
+        return "", note
+    return read_advice("".join(choices), note)
+
+
+def read_records(records: list[Mapping], column: str | None, out: Collector) -> None:
+    fields = [{_field_name(key): value for key, value in record.pairs} for record in records]
+    names = list(dict.fromkeys(name for record in fields for name in record))
+    if len(names) * len(records) > MAX_VALUES:
+        raise out.error(records[0].line, f"a list may have at most {MAX_VALUES:,} values")
+    body = [
+        Row(record.line, [cell_text(values[name]) if name in values else "" for name in names])
+        for record, values in zip(records, fields, strict=True)
+    ]
+    columns = choose_columns(Row(records[0].line, names), body, column, out)
+    for record, values in zip(records, fields, strict=True):
+        word = values.get(names[columns.word])
+        notes = (text for index in columns.notes for text in texts_of(values.get(names[index])))
+        advice = None if columns.replacement is None else values.get(names[columns.replacement])
+        replacement, note = advice_of(advice, join_notes(*notes))
+        words = [text for text in _words(word) if text]
+        if not words and any(any(texts_of(value)) for value in values.values()):
+            out.report(record.line, f"skipped an object that has no {names[columns.word]!r}")
+        # Exports write an empty cell as "", which is no advice.
+        if texts_of(advice) == [""]:
+            replacement = None
+        for text in words:
+            out.add(record.line, text, replacement, note)
+
+
+def _words(node: Node | None) -> list[str]:
+    items = node.items if isinstance(node, Sequence) else [node]
+    return [item.text.strip() for item in items if isinstance(item, Scalar)]
+
+
+def _field_name(key: Scalar) -> str:
+    return key.text.strip().lower()
+
+
+def as_records(node: Mapping) -> list[Node] | None:
+    """Turn the layouts in which data frames are exported into a list of objects."""
+    header, data = node.get("columns"), node.get("data")
+    if isinstance(header, Sequence) and isinstance(data, Sequence):
+        names = [Scalar(header.line, name) for name in texts_of(header)]
+        rows = [row for row in data.items if isinstance(row, Sequence)]
+        if len(rows) == len(data.items):
+            return [Mapping(row.line, list(zip(names, row.items, strict=False))) for row in rows]
+    if (numbered := _numbered_values(node)) is not None:
+        return numbered
+    roles = [role_of(key.text) for key, _ in node.pairs[:100]]
+    if roles.count(Role.WORD) != 1 or not {Role.REPLACEMENT, Role.NOTE, Role.OTHER} & set(roles):
+        return None
+    columns = [
+        value.items if isinstance(value, Sequence) else _numbered_values(value)
+        for _, value in node.pairs
+    ]
+    cells = [column for column in columns if column and isinstance(column[0], Scalar)]
+    if len(cells) < len(columns) or len(set(map(len, cells))) > 1:
+        return None
+    keys = [key for key, _ in node.pairs]
+    return [
+        Mapping(row[roles.index(Role.WORD)].line, list(zip(keys, row, strict=True)))
+        for row in zip(*cells, strict=True)
+    ]
+
+
+def _numbered_values(node: Node) -> list[Node] | None:
+    if not isinstance(node, Mapping) or not node.pairs or node.pairs[0][0].text not in ("0", "1"):
+        return None
+    numbered = all(key.text.isdecimal() for key, _ in node.pairs)
+    return [value for _, value in node.pairs] if numbered else None
