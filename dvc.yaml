@@ -11,19 +11,47 @@ stages:
     cmd: ${python} -m pipeline.stages.engines
     deps:
       - pipeline/stages/engines.py
+      - lscg/llm/bans.py
+      - lscg/llm/continuous.py
       - lscg/llm/decoding.py
+      - lscg/llm/draft.py
       - lscg/llm/embedded.py
       - lscg/llm/http.py
       - lscg/llm/openai_format.py
+      - lscg/llm/prefix_cache.py
       - lscg/llm/protocol.py
       - lscg/pretrained.py
       - lscg/seeding.py
+      - pipeline/engine_check.py
       - pipeline/engines.py
       - pipeline/store.py
       - pipeline/tables.py
     params: [models]
     outs:
       - data/engines.json
+
+  moderator_engines:
+    cmd: ${python} -m pipeline.stages.moderator_engines
+    deps:
+      - pipeline/stages/moderator_engines.py
+      - lscg/llm/bans.py
+      - lscg/llm/continuous.py
+      - lscg/llm/decoding.py
+      - lscg/llm/draft.py
+      - lscg/llm/embedded.py
+      - lscg/llm/http.py
+      - lscg/llm/openai_format.py
+      - lscg/llm/prefix_cache.py
+      - lscg/llm/protocol.py
+      - lscg/pretrained.py
+      - lscg/seeding.py
+      - pipeline/engine_check.py
+      - pipeline/engines.py
+      - pipeline/store.py
+      - pipeline/tables.py
+    params: [moderator.models]
+    outs:
+      - data/moderator_engines.json
 
   sources:
     cmd: ${python} -m pipeline.stages.sources
@@ -33,6 +61,7 @@ stages:
       - pipeline/stages/sources.py
       - lscg/seeding.py
       - lscg/textfile.py
+      - lscg/words/lexicon.py
       - lscg/words/morphology.py
       - lscg/words/normalise.py
       - pipeline/sources/commongen.py
@@ -71,9 +100,36 @@ stages:
       - data/sources/vocabulary.parquet
       - pipeline/stages/pools.py
       - lscg/seeding.py
-      - lscg/words/matching.py
+      - lscg/textfile.py
+      - lscg/words/entry.py
+      - lscg/words/lexicon.py
+      - lscg/words/lists/_advice.py
+      - lscg/words/lists/_collector.py
+      - lscg/words/lists/_columns.py
+      - lscg/words/lists/_delimited.py
+      - lscg/words/lists/_formats.py
+      - lscg/words/lists/_headers.py
+      - lscg/words/lists/_json.py
+      - lscg/words/lists/_markdown.py
+      - lscg/words/lists/_nodes.py
+      - lscg/words/lists/_patterns.py
+      - lscg/words/lists/_plain.py
+      - lscg/words/lists/_records.py
+      - lscg/words/lists/_table.py
+      - lscg/words/lists/_tree.py
+      - lscg/words/lists/_vale.py
+      - lscg/words/lists/_xlsx.py
+      - lscg/words/lists/_yaml.py
+      - lscg/words/masking.py
+      - lscg/words/matcher.py
+      - lscg/words/memo.py
       - lscg/words/morphology.py
       - lscg/words/normalise.py
+      - lscg/words/scanner.py
+      - lscg/words/spellings.py
+      - lscg/words/tokens.py
+      - lscg/words/trie.py
+      - lscg/words/wordlist.py
       - pipeline/pools.py
       - pipeline/tables.py
     params: [pools]
@@ -103,14 +159,72 @@ stages:
       - data/commonnet.parquet
       - data/pools
       - pipeline/stages/audit.py
-      - lscg/words/matching.py
+      - lscg/textfile.py
+      - lscg/words/entry.py
+      - lscg/words/lexicon.py
+      - lscg/words/lists/_advice.py
+      - lscg/words/lists/_collector.py
+      - lscg/words/lists/_columns.py
+      - lscg/words/lists/_delimited.py
+      - lscg/words/lists/_formats.py
+      - lscg/words/lists/_headers.py
+      - lscg/words/lists/_json.py
+      - lscg/words/lists/_markdown.py
+      - lscg/words/lists/_nodes.py
+      - lscg/words/lists/_patterns.py
+      - lscg/words/lists/_plain.py
+      - lscg/words/lists/_records.py
+      - lscg/words/lists/_table.py
+      - lscg/words/lists/_tree.py
+      - lscg/words/lists/_vale.py
+      - lscg/words/lists/_xlsx.py
+      - lscg/words/lists/_yaml.py
+      - lscg/words/masking.py
+      - lscg/words/matcher.py
+      - lscg/words/memo.py
       - lscg/words/morphology.py
       - lscg/words/normalise.py
+      - lscg/words/scanner.py
+      - lscg/words/spellings.py
+      - lscg/words/tokens.py
+      - lscg/words/trie.py
+      - lscg/words/wordlist.py
       - pipeline/audit.py
       - pipeline/tables.py
     params: [pools.sizes, pools.checked]
     metrics:
       - metrics/data.json: {cache: false}
+
+  # Before training, so that a judge that is missing or unsound stops a run early.
+  judge:
+    cmd: ${python} -m pipeline.stages.judge
+    deps:
+      - ${judge.pairs}
+      - pipeline/stages/judge.py
+      - lscg/llm/answers.py
+      - lscg/llm/bans.py
+      - lscg/llm/http.py
+      - lscg/llm/openai_format.py
+      - lscg/llm/protocol.py
+      - lscg/pretrained.py
+      - lscg/seeding.py
+      - lscg/textfile.py
+      - pipeline/judge/calibration.py
+      - pipeline/judge/choice.py
+      - pipeline/judge/controls.py
+      - pipeline/judge/entailment.py
+      - pipeline/judge/geval.py
+      - pipeline/judge/metric.py
+      - pipeline/judge/nli.py
+      - pipeline/sources/labelled_pairs.py
+      - pipeline/sources/origin.py
+      - pipeline/sources/swords.py
+      - pipeline/store.py
+      - pipeline/stored_engine.py
+      - pipeline/tables.py
+    params: [judge]
+    metrics:
+      - metrics/judge.json: {cache: false}
 
   embed:
     cmd: ${python} -m pipeline.stages.embed
@@ -166,9 +280,36 @@ stages:
       - lscg/focus/protocol.py
       - lscg/pretrained.py
       - lscg/seeding.py
-      - lscg/words/matching.py
+      - lscg/textfile.py
+      - lscg/words/entry.py
+      - lscg/words/lexicon.py
+      - lscg/words/lists/_advice.py
+      - lscg/words/lists/_collector.py
+      - lscg/words/lists/_columns.py
+      - lscg/words/lists/_delimited.py
+      - lscg/words/lists/_formats.py
+      - lscg/words/lists/_headers.py
+      - lscg/words/lists/_json.py
+      - lscg/words/lists/_markdown.py
+      - lscg/words/lists/_nodes.py
+      - lscg/words/lists/_patterns.py
+      - lscg/words/lists/_plain.py
+      - lscg/words/lists/_records.py
+      - lscg/words/lists/_table.py
+      - lscg/words/lists/_tree.py
+      - lscg/words/lists/_vale.py
+      - lscg/words/lists/_xlsx.py
+      - lscg/words/lists/_yaml.py
+      - lscg/words/masking.py
+      - lscg/words/matcher.py
+      - lscg/words/memo.py
       - lscg/words/morphology.py
       - lscg/words/normalise.py
+      - lscg/words/scanner.py
+      - lscg/words/spellings.py
+      - lscg/words/tokens.py
+      - lscg/words/trie.py
+      - lscg/words/wordlist.py
       - pipeline/embeddings.py
       - pipeline/pairs.py
       - pipeline/tables.py
@@ -240,18 +381,48 @@ stages:
       - flows/word_checker.py
       - flows/runner.py
       - lscg/llm/answers.py
+      - lscg/llm/bans.py
+      - lscg/llm/continuous.py
       - lscg/llm/decoding.py
+      - lscg/llm/draft.py
       - lscg/llm/embedded.py
       - lscg/llm/http.py
       - lscg/llm/openai_format.py
+      - lscg/llm/prefix_cache.py
       - lscg/llm/protocol.py
       - lscg/pretrained.py
       - lscg/seeding.py
       - lscg/strategies
       - lscg/textfile.py
-      - lscg/words/matching.py
+      - lscg/words/entry.py
+      - lscg/words/lexicon.py
+      - lscg/words/lists/_advice.py
+      - lscg/words/lists/_collector.py
+      - lscg/words/lists/_columns.py
+      - lscg/words/lists/_delimited.py
+      - lscg/words/lists/_formats.py
+      - lscg/words/lists/_headers.py
+      - lscg/words/lists/_json.py
+      - lscg/words/lists/_markdown.py
+      - lscg/words/lists/_nodes.py
+      - lscg/words/lists/_patterns.py
+      - lscg/words/lists/_plain.py
+      - lscg/words/lists/_records.py
+      - lscg/words/lists/_table.py
+      - lscg/words/lists/_tree.py
+      - lscg/words/lists/_vale.py
+      - lscg/words/lists/_xlsx.py
+      - lscg/words/lists/_yaml.py
+      - lscg/words/masking.py
+      - lscg/words/matcher.py
+      - lscg/words/memo.py
       - lscg/words/morphology.py
       - lscg/words/normalise.py
+      - lscg/words/scanner.py
+      - lscg/words/spellings.py
+      - lscg/words/tokens.py
+      - lscg/words/trie.py
+      - lscg/words/wordlist.py
       - pipeline/engines.py
       - pipeline/store.py
       - pipeline/stored_engine.py
@@ -274,3 +445,136 @@ stages:
     params: [score]
     metrics:
       - metrics/word_checker.json: {cache: false}
+
+  moderator:
+    cmd: ${python} -m flows.moderator
+    deps:
+      - data/moderator_engines.json
+      - data/pools
+      - data/shortlists/focusnet.parquet
+      - ${moderator.prompts}
+      - flows/moderator.py
+      - flows/runner.py
+      - lscg/llm/answers.py
+      - lscg/llm/bans.py
+      - lscg/llm/continuous.py
+      - lscg/llm/decoding.py
+      - lscg/llm/draft.py
+      - lscg/llm/embedded.py
+      - lscg/llm/http.py
+      - lscg/llm/openai_format.py
+      - lscg/llm/prefix_cache.py
+      - lscg/llm/protocol.py
+      - lscg/pretrained.py
+      - lscg/rewrite/outcome.py
+      - lscg/rewrite/verified.py
+      - lscg/seeding.py
+      - lscg/strategies
+      - lscg/textfile.py
+      - lscg/words/entry.py
+      - lscg/words/lexicon.py
+      - lscg/words/lists/_advice.py
+      - lscg/words/lists/_collector.py
+      - lscg/words/lists/_columns.py
+      - lscg/words/lists/_delimited.py
+      - lscg/words/lists/_formats.py
+      - lscg/words/lists/_headers.py
+      - lscg/words/lists/_json.py
+      - lscg/words/lists/_markdown.py
+      - lscg/words/lists/_nodes.py
+      - lscg/words/lists/_patterns.py
+      - lscg/words/lists/_plain.py
+      - lscg/words/lists/_records.py
+      - lscg/words/lists/_table.py
+      - lscg/words/lists/_tree.py
+      - lscg/words/lists/_vale.py
+      - lscg/words/lists/_xlsx.py
+      - lscg/words/lists/_yaml.py
+      - lscg/words/masking.py
+      - lscg/words/matcher.py
+      - lscg/words/memo.py
+      - lscg/words/morphology.py
+      - lscg/words/normalise.py
+      - lscg/words/scanner.py
+      - lscg/words/spellings.py
+      - lscg/words/tokens.py
+      - lscg/words/trie.py
+      - lscg/words/wordlist.py
+      - pipeline/engines.py
+      - pipeline/moderator/cells.py
+      - pipeline/moderator/prompting.py
+      - pipeline/store.py
+      - pipeline/stored_engine.py
+      - pipeline/tables.py
+    params: [moderator]
+    outs:
+      - data/moderator.parquet
+
+  moderator_judge:
+    cmd: ${python} -m pipeline.stages.moderator_judge
+    deps:
+      - data/moderator.parquet
+      - data/pools
+      - pipeline/stages/moderator_judge.py
+      - lscg/llm/answers.py
+      - lscg/llm/bans.py
+      - lscg/llm/http.py
+      - lscg/llm/openai_format.py
+      - lscg/llm/protocol.py
+      - lscg/pretrained.py
+      - lscg/seeding.py
+      - lscg/textfile.py
+      - lscg/words/entry.py
+      - lscg/words/lexicon.py
+      - lscg/words/lists/_advice.py
+      - lscg/words/lists/_collector.py
+      - lscg/words/lists/_columns.py
+      - lscg/words/lists/_delimited.py
+      - lscg/words/lists/_formats.py
+      - lscg/words/lists/_headers.py
+      - lscg/words/lists/_json.py
+      - lscg/words/lists/_markdown.py
+      - lscg/words/lists/_nodes.py
+      - lscg/words/lists/_patterns.py
+      - lscg/words/lists/_plain.py
+      - lscg/words/lists/_records.py
+      - lscg/words/lists/_table.py
+      - lscg/words/lists/_tree.py
+      - lscg/words/lists/_vale.py
+      - lscg/words/lists/_xlsx.py
+      - lscg/words/lists/_yaml.py
+      - lscg/words/masking.py
+      - lscg/words/matcher.py
+      - lscg/words/memo.py
+      - lscg/words/morphology.py
+      - lscg/words/normalise.py
+      - lscg/words/scanner.py
+      - lscg/words/spellings.py
+      - lscg/words/tokens.py
+      - lscg/words/trie.py
+      - lscg/words/wordlist.py
+      - pipeline/judge/choice.py
+      - pipeline/judge/entailment.py
+      - pipeline/judge/geval.py
+      - pipeline/judge/metric.py
+      - pipeline/judge/nli.py
+      - pipeline/moderator/scoring.py
+      - pipeline/store.py
+      - pipeline/stored_engine.py
+      - pipeline/tables.py
+    params: [judge]
+    outs:
+      - data/moderator_judged.parquet
+
+  moderator_score:
+    cmd: ${python} -m pipeline.stages.moderator_score
+    deps:
+      - data/moderator_judged.parquet
+      - metrics/judge.json
+      - pipeline/stages/moderator_score.py
+      - pipeline/moderator/scoring.py
+      - pipeline/moderator/threshold.py
+      - pipeline/tables.py
+    params: [score]
+    metrics:
+      - metrics/moderator.json: {cache: false}

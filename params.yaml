@@ -60,5 +60,25 @@ word_checker:
   prompts: lscg/strategies/prompts
   seed: 13
 
+moderator:
+  models:
+    - name: HuggingFaceTB/SmolLM2-1.7B-Instruct
+      engine: embedded # or http, with a url
+      max_tokens: 64
+  strategies:
+    simple: {sizes: [10, 100], sentences: 40, temperature: 0.2}
+    focusnet: {sizes: [100, 1000], sentences: 40, temperature: 0.4}
+    verified: {sizes: [1000], sentences: 200, temperature: 0.8}
+  prompts: pipeline/moderator/prompts
+  seed: 13
+
+judge:
+  metric: entailment # the paper: geval, which needs a url and max_tokens
+  model: facebook/bart-large-mnli # the paper: gpt-4.1
+  threshold: calibrated # the paper: 0.8
+  pairs: data/origins/swords.yaml # or a TSV file of source, rewrite and label
+  pairs_per_label: 150
+  seed: 13
+
 score:
   confidence: 0.95

@@ -11,7 +11,7 @@ from flows.runner import run_flow
 from pipeline import paths, schemas
 from pipeline.command import run_command
 from pipeline.engines import identity_of, open_engine
-from pipeline.params import Model, Params, WordChecker
+from pipeline.params import CheckerModel, Params, WordChecker
 from pipeline.store import Store
 from pipeline.stored_engine import StoredEngine
 from pipeline.tables import write_table
@@ -24,7 +24,7 @@ _cell_task = task(
 
 
 @flow(name="word-checker")
-def word_checker(models: list[Model], settings: WordChecker) -> None:
+def word_checker(models: list[CheckerModel], settings: WordChecker) -> None:
     trials = []
     with Store(paths.STORE) as store:
         for model in models:

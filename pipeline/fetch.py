@@ -16,8 +16,9 @@ def main(params: Params) -> None:
     # After a first run, only DVC knows whether the sources are needed again.
     if paths.SENTENCES.exists():
         return
+    needed = (params.sources.corpus, params.sources.definitions, params.judge.pairs)
     try:
-        for path in map(Path, (params.sources.corpus, params.sources.definitions)):
+        for path in map(Path, needed):
             if is_origin(path):
                 Archive(read_origin(path))
     except UnreachableError as error:

@@ -7,11 +7,19 @@ from pathlib import Path
 from typing import Annotated, Literal, Self
 
 import httpx
-from pydantic import AfterValidator, Field, NonNegativeInt, PositiveInt, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    NonNegativeInt,
+    PositiveInt,
+    model_validator,
+)
 
 from lscg.strategies import AnswerMode, Prompts, strategy_names
 from pipeline import paths
 from pipeline.config import Section, read_config
+from pipeline.moderator.prompting import ModeratorPrompts
 
 
 def _existing_file(value: str) -> str:
@@ -24,6 +32,11 @@ def _existing_file(value: str) -> str:
 
 def _working_prompts(value: str) -> str:
     Prompts(Path(value))
+    return value
+
+
+def _working_moderator_prompts(value: str) -> str:
+    ModeratorPrompts(Path(value))
     return value
 
 
@@ -51,10 +64,17 @@ def _server_url(value: str) -> str:
     return value
 
 
+def _threshold(value: object) -> object:
+    if value != "calibrated" and not (isinstance(value, int | float) and 0 < value <= 1):
+        raise ValueError(f"{value!r} is neither calibrated nor a number above 0 and up to 1")
+    return value
+
+
 File = Annotated[str, AfterValidator(_existing_file)]
 Name = Annotated[str, Field(min_length=1)]
 Positive = Annotated[float, Field(gt=0)]
 Seed = Annotated[int, Field(ge=0, lt=2**32)]
+Url = Annotated[str, AfterValidator(_server_url)]
 Sizes = Annotated[list[PositiveInt], Field(min_length=1), AfterValidator(_distinct)]
 
 
@@ -111,9 +131,8 @@ class Rag(Section):
 class Model(Section):
     name: Name
     engine: Literal["embedded", "http"]
-    answer_mode: AnswerMode
     max_tokens: PositiveInt
-    url: Annotated[str, AfterValidator(_server_url)] | None = None
+    url: Url | None = None
     revision: Name | None = None
     concurrency: PositiveInt = 16
     timeout_s: Positive = 600
@@ -125,6 +144,10 @@ class Model(Section):
         if self.engine == "embedded" and self.url is not None:
             raise ValueError("a url needs engine http")
         return self
+
+
+class CheckerModel(Model):
+    answer_mode: AnswerMode
 
 
 class StrategyGrid(Section):
@@ -142,6 +165,37 @@ class WordChecker(Section):
     seed: Seed
 
 
+class Moderator(Section):
+    models: Annotated[list[Model], Field(min_length=1)]
+    strategies: Annotated[
+        dict[Literal["simple", "focusnet", "verified"], StrategyGrid], Field(min_length=1)
+    ]
+    prompts: Annotated[str, AfterValidator(_working_moderator_prompts)]
+    seed: Seed
+
+
+class Judge(Section):
+    metric: Literal["entailment", "geval"]
+    model: Name
+    threshold: Annotated[float | Literal["calibrated"], BeforeValidator(_threshold)]
+    pairs: File
+    pairs_per_label: PositiveInt
+    seed: Seed
+    url: Url | None = None
+    max_tokens: PositiveInt | None = None
+    revision: Name | None = None
+    concurrency: PositiveInt = 16
+    timeout_s: Positive = 600
+
+    @model_validator(mode="after")
+    def _server_fits_metric(self) -> Self:
+        if self.metric == "geval" and not (self.url and self.max_tokens):
+            raise ValueError("metric geval needs a url and max_tokens")
+        if self.metric == "entailment" and (self.url or self.max_tokens):
+            raise ValueError("url and max_tokens are for metric geval")
+        return self
+
+
 class Score(Section):
     confidence: Annotated[float, Field(gt=0, lt=1)]
 
@@ -155,17 +209,23 @@ class Params(Section):
     train: Train
     head: Head
     rag: Rag
-    models: Annotated[list[Model], Field(min_length=1)]
+    models: Annotated[list[CheckerModel], Field(min_length=1)]
     word_checker: WordChecker
+    moderator: Moderator
+    judge: Judge
     score: Score
 
     @model_validator(mode="after")
     def _sections_agree(self) -> Self:
-        names = [model.name for model in self.models]
-        if len(set(names)) < len(names):
-            raise ValueError("models: a name is repeated, and metrics are keyed by name")
-        for name, grid in self.word_checker.strategies.items():
-            key = f"word_checker.strategies.{name}"
+        for key, models in (("models", self.models), ("moderator.models", self.moderator.models)):
+            if len({model.name for model in models}) < len(models):
+                raise ValueError(f"{key}: a name is repeated, and metrics are keyed by name")
+        grids = {
+            f"{task}.strategies.{name}": grid
+            for task in ("word_checker", "moderator")
+            for name, grid in getattr(self, task).strategies.items()
+        }
+        for key, grid in grids.items():
             if missing := sorted(set(grid.sizes) - set(self.pools.sizes)):
                 raise ValueError(f"{key}.sizes: {missing} not in pools.sizes")
             if grid.sentences > self.holdout.sentences:

@@ -7,6 +7,7 @@ import pandas as pd
 from pandera.pandas import Check, Column, DataFrameSchema
 
 from lscg.strategies import AnswerMode, Ending
+from pipeline.moderator.prompting import Status
 
 
 def _table(
@@ -124,4 +125,30 @@ TRIALS = _table(
     },
     Check(_has_rows),
     key=["model", "strategy", "size", "id"],
+)
+
+_REWRITE = {
+    "model": _text(),
+    "strategy": _text(),
+    "size": _count(1),
+    "id": _count(),
+    "invalid": Column(bool),
+    "source": _text(),
+    "status": _one_of(*get_args(Status)),
+    "text": Column(str),
+}
+_REWRITE_KEY = ["model", "strategy", "size", "id"]
+
+REWRITES = _table("rewrites", _REWRITE, Check(_has_rows), key=_REWRITE_KEY)
+JUDGED = _table(
+    "judged rewrites",
+    {
+        **_REWRITE,
+        "infractions": _words(minimum=0),
+        # Missing where the judge was not asked, or failed.
+        "score": Column(float, Check.in_range(0, 1), nullable=True),
+        "reason": Column(str),
+    },
+    Check(_has_rows),
+    key=_REWRITE_KEY,
 )

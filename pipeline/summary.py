@@ -7,10 +7,14 @@ import pandas as pd
 
 from pipeline import paths
 from pipeline.command import run_command
+from pipeline.moderator.scoring import caveats
 from pipeline.params import Params
 from pipeline.scoring import caveat
 
 Scores = Mapping[str, Mapping[str, Mapping[str, float]]]
+
+_JUDGE = "AUC {auc:.2f} and agreement {agreement:.2f} on {n} pairs, at threshold {threshold}"
+_RATES = ("detected", "infraction_free", "semantically_valid", "true_negative")
 
 
 def table(title: str, scores: Scores, cell: str) -> str:
@@ -23,10 +27,23 @@ def table(title: str, scores: Scores, cell: str) -> str:
     return f"\n{title}\n{grid.to_string()}"
 
 
+def moderator_table(model: str, scores: Scores) -> str:
+    """One row per strategy and pool size, and a note on each miss that is not the strategy's."""
+    cells = {
+        f"{strategy}, {size}": figures
+        for strategy, by_size in scores.items()
+        for size, figures in by_size.items()
+    }
+    grid = pd.DataFrame.from_dict(cells, orient="index")[["n_invalid", "n_valid", *_RATES]]
+    notes = [f"Note on {name}: {note}" for name, cell in cells.items() for note in caveats(cell)]
+    rows = grid.to_string(float_format="{:.2f}".format)
+    return "\n".join([f"\nLanguage Moderator, {model}", rows, *notes])
+
+
 def main(params: Params) -> None:
-    data, filters, models = (
+    data, filters, models, judges, moderators = (
         json.loads(paths.metrics(name).read_text(encoding="utf-8"))
-        for name in ("data", "filters", "word_checker")
+        for name in ("data", "filters", "word_checker", "judge", "moderator")
     )
     print(f"\nCorpus: {data['corpus']}")
     print(table("Filters: recall at 30", filters, "{recall_at_30:.3f}"))
@@ -37,6 +54,10 @@ def main(params: Params) -> None:
             for size, scores in by_size.items():
                 if problem := caveat(scores):
                     print(f"Note on {strategy}, {size}: {problem}")
+    for judge, figures in judges.items():
+        print(f"\nJudge, {judge}: {_JUDGE.format(**figures)}")
+    for model, strategies in moderators.items():
+        print(moderator_table(model, strategies))
 
 
 if __name__ == "__main__":

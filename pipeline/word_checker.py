@@ -9,7 +9,7 @@ import pandas as pd
 from lscg.llm.protocol import LENGTH
 from lscg.strategies import Case, Prompts, Steering, Transcript, load_strategy, run_dialogues
 from pipeline import paths, schemas
-from pipeline.params import Model, WordChecker
+from pipeline.params import CheckerModel, WordChecker
 from pipeline.store import call_key
 from pipeline.stored_engine import StoredEngine
 from pipeline.tables import read_table
@@ -17,12 +17,12 @@ from pipeline.tables import read_table
 
 @dataclass(frozen=True)
 class Cell:
-    model: Model
+    model: CheckerModel
     strategy: str
     size: int
 
 
-def cells_of(model: Model, settings: WordChecker) -> Iterator[Cell]:
+def cells_of(model: CheckerModel, settings: WordChecker) -> Iterator[Cell]:
     for strategy, grid in settings.strategies.items():
         for size in grid.sizes:
             yield Cell(model, strategy, size)

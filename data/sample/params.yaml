@@ -51,5 +51,23 @@ word_checker:
   prompts: lscg/strategies/prompts
   seed: 13
 
+moderator:
+  models:
+    - {name: HuggingFaceTB/SmolLM2-135M-Instruct, engine: embedded, max_tokens: 40}
+  strategies:
+    simple: {sizes: [10], sentences: 8, temperature: 0.2}
+    focusnet: {sizes: [100], sentences: 8, temperature: 0.4}
+    verified: {sizes: [100], sentences: 8, temperature: 0.8}
+  prompts: pipeline/moderator/prompts
+  seed: 13
+
+judge:
+  metric: entailment
+  model: cross-encoder/nli-MiniLM2-L6-H768
+  threshold: calibrated
+  pairs: data/sample/pairs.tsv
+  pairs_per_label: 20
+  seed: 13
+
 score:
   confidence: 0.95

@@ -13,14 +13,15 @@ _SUFFIX = ".j2"
 _CASE = {"sentence": "A dog runs.", "words": ["dog", "cat"]}
 _TRIAL_VALUES: dict[str, dict[str, object]] = {
     "verdict": {"question": "Is it?", "reasoning": "It is."},
+    "examples": {},
     "jury": {**_CASE, "opinions": ["It is."]},
 }
 
 
 class Prompts:
-    def __init__(self, folder: Path | None = None) -> None:
+    def __init__(self, folder: Path | None = None, *, built_in: Path = _BUILT_IN) -> None:
         """A file in `folder` replaces the built-in one of its name. Mistakes raise here."""
-        self._files = {path.name: path for path in _BUILT_IN.glob(f"*{_SUFFIX}")}
+        self._files = {path.name: path for path in built_in.glob(f"*{_SUFFIX}")}
         if folder is not None:
             self._files |= self._replacements(folder)
         self._environment = jinja2.Environment(

@@ -1,5 +1,6 @@
 """Public files: from the mirror if it has them, else downloaded and verified."""
 
+import gzip
 import hashlib
 import io
 import os
@@ -30,7 +31,7 @@ class UnreachableError(LscgError):
 
 
 class Origin(Section):
-    """A zip archive, as a file in data/origins/ describes it."""
+    """A zip archive or a gzipped file, as a file in data/origins/ describes it."""
 
     file: Annotated[str, Field(pattern=r"^\w[\w.-]*$")]
     url: str
@@ -52,7 +53,8 @@ class Archive:
     def __init__(self, origin: Origin) -> None:
         self._origin = origin
         self.path = _in_mirror(origin) or _downloaded(origin)
-        members = _unzip(self.path.read_bytes(), self.path)
+        unpack = _gunzip if self.path.suffix == ".gz" else _unzip
+        members = unpack(self.path.read_bytes(), self.path)
         self.members = {PurePosixPath(name).name: content for name, content in members.items()}
 
     def text(self, name: str) -> str:
@@ -142,6 +144,13 @@ def _unzip(content: bytes, name: Path | str) -> dict[str, bytes]:
             return {member.filename: archive.read(member) for member in files}
     except _ZIP_ERRORS as error:
         raise LscgError(f"{name} is not a whole zip archive: {first_line(error)}") from None
+
+
+def _gunzip(content: bytes, name: Path) -> dict[str, bytes]:
+    try:
+        return {name.stem: gzip.decompress(content)}
+    except (gzip.BadGzipFile, zlib.error, EOFError) as error:
+        raise LscgError(f"{name} is not a whole gzip file: {first_line(error)}") from None
 
 
 def _sha256(content: bytes) -> str:

@@ -1,45 +1,14 @@
-"""Find each language model before anything slow runs, and record its context window."""
+"""Find each of Word Checker's models, and record its context window."""
 
-import logging
-
-from lscg.errors import LscgError
 from pipeline import paths
 from pipeline.command import run_command
-from pipeline.engines import identity_of, open_engine
-from pipeline.params import Model, Params
-from pipeline.store import Store, StoredReply
+from pipeline.engine_check import context_windows
+from pipeline.params import Params
 from pipeline.tables import write_json
-
-logger = logging.getLogger(__name__)
 
 
 def main(params: Params) -> None:
-    found = {identity_of(model): {"context_window": _window(model)} for model in params.models}
-    write_json(found, paths.ENGINES)
-
-
-def _window(model: Model) -> int | None:
-    try:
-        window = open_engine(model).context_window
-    except LscgError as error:
-        # One GPU serves one model at a time, so a model that has had its turn may be away.
-        if (last := _last_call(model)) is None:
-            raise
-        logger.warning("%s. Going on with the stored replies of %s", error, model.name)
-        return last.context_window
-    if model.engine == "http" and window and model.max_tokens >= window:
-        raise LscgError(
-            f"max_tokens of {model.name} is {model.max_tokens}, which leaves no room for a prompt "
-            f"in the server's context of {window} tokens"
-        )
-    return window
-
-
-def _last_call(model: Model) -> StoredReply | None:
-    if not paths.STORE.exists():
-        return None
-    with Store(paths.STORE) as store:
-        return store.last_call(identity_of(model))
+    write_json(context_windows(params.models), paths.ENGINES)
 
 
 if __name__ == "__main__":

@@ -162,10 +162,8 @@ def test_gems_samples_become_the_test_sentences(workspace, mirrored):
         "validation_common_gen_RandomSample500.json": json.dumps({"common_gen": [other, other]}),
     }
     grid = {"simple": {"sizes": [1], "sentences": 4, "temperature": 0.2}}
-    edit_params(
-        workspace,
-        {"holdout.sample": "gem", "holdout.sentences": 4, "word_checker.strategies": grid},
-    )
+    grids = {"word_checker.strategies": grid, "moderator.strategies": grid}
+    edit_params(workspace, {"holdout.sample": "gem", "holdout.sentences": 4, **grids})
     gem = mirrored(zipped({**COMMONGEN, **samples}), rows={"dev_sentences": 2})
     paths.GEM_ORIGIN.write_text(gem.model_dump_json())
     sources.main(load_params())
@@ -208,4 +206,4 @@ def test_wordnet_gives_each_part_of_speech_before_rarer_material(mirrored, lax_u
 
 def test_the_shipped_origins_use_https():
     urls = [read_origin(path).url for path in (ROOT / "data/origins").iterdir()]
-    assert [url.split(":")[0] for url in urls] == ["https"] * 3
+    assert [url.split(":")[0] for url in urls] == ["https"] * 4

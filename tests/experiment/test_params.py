@@ -8,6 +8,7 @@ from pipeline.params import load_params
 from tests.support import ROOT, edit_params
 
 GRID = {"sizes": [1], "sentences": 4, "temperature": 0.2}
+MODEL = {"name": "tiny", "engine": "embedded", "max_tokens": 8}
 
 
 def test_the_checkouts_params_are_valid_and_the_demo_covers_their_strategies(
@@ -16,6 +17,7 @@ def test_the_checkouts_params_are_valid_and_the_demo_covers_their_strategies(
     demo = load_params()
     monkeypatch.chdir(ROOT)
     assert load_params().word_checker.strategies.keys() <= demo.word_checker.strategies.keys()
+    assert load_params().moderator.strategies.keys() <= demo.moderator.strategies.keys()
 
 
 @pytest.mark.parametrize(
@@ -36,6 +38,15 @@ def test_the_checkouts_params_are_valid_and_the_demo_covers_their_strategies(
         ({"models.0.url": "http://127.0.0.1:1"}, "needs engine http"),
         ({"models.0.engine": "http", "models.0.url": "127.0.0.1:1"}, "not an address"),
         ({"models.0.engine": "http", "models.0.url": "http://a:b@127.0.0.1"}, "LSCG_API_KEY"),
+        ({"moderator.strategies.cot": GRID}, r"moderator\.strategies\.cot: .*'verified'"),
+        ({"moderator.strategies.simple.sizes": [7]}, r"moderator.*\[7\] not in pools\.sizes"),
+        ({"moderator.models": [MODEL, MODEL]}, r"moderator\.models: a name is repeated"),
+        ({"moderator.prompts": "lscg/strategies/prompts"}, r"cot\.j2 replaces no prompt"),
+        ({"judge.threshold": 80}, r"judge\.threshold: 80 is neither calibrated nor a number"),
+        ({"judge.threshold": True}, r"judge\.threshold"),
+        ({"judge.metric": "geval"}, "geval needs a url and max_tokens"),
+        ({"judge.max_tokens": 9}, "are for metric geval"),
+        ({"judge.pairs": "swords"}, r"did you mean data/origins/swords\.yaml"),
     ],
 )
 def test_a_wrong_parameter_is_named(workspace, changes, message):

@@ -1,0 +1,1 @@
+"""Language Moderator (section 4.2): rewriting a sentence without its forbidden words."""

@@ -1,0 +1,52 @@
+"""The paper's strategies: one prompt with a list of words, and a sentence in reply."""
+
+import re
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from lscg.errors import LscgError
+from lscg.llm.answers import without_thinking
+from lscg.llm.protocol import LENGTH, TOO_LONG, Reply
+from lscg.strategies import Prompts
+from lscg.words.normalise import sentence_key
+
+Status = Literal["unchanged", "rewritten", "masked", "failed", "unparsed", "too_long"]
+
+_BUILT_IN = Path(__file__).parent / "prompts"
+_TURN_BREAK = re.compile(r"^---$", re.MULTILINE)
+_TAGGED = re.compile(r"<answer>((?:(?!<answer>).)*?)</answer>", re.DOTALL | re.IGNORECASE)
+
+
+class Outcome(NamedTuple):
+    status: Status
+    text: str
+    """The moderated sentence, or the whole reply where that is unparsed."""
+
+
+class ModeratorPrompts:
+    def __init__(self, folder: Path) -> None:
+        self._prompts = Prompts(folder, built_in=_BUILT_IN)
+        # Rendered with no user's text in it, so no sentence can start a turn.
+        turns = [turn.strip() for turn in _TURN_BREAK.split(self._prompts.render("examples"))]
+        turns = [turn for turn in turns if turn]
+        if len(turns) % 2:
+            raise LscgError(
+                f"{folder / 'examples.j2'} needs questions and answers in turn, with --- between"
+            )
+        self.examples = tuple(zip(turns[::2], turns[1::2], strict=True))
+
+    def question(self, sentence: str, words: list[str]) -> str:
+        return self._prompts.render("question", sentence=sentence, words=words)
+
+
+def read_outcome(sentence: str, reply: Reply) -> Outcome:
+    if reply.finish_reason == TOO_LONG:
+        return Outcome("too_long", "")
+    answers = _TAGGED.findall(without_thinking(reply.text))
+    # A tag in a reply that was cut off may be one that the model was about to take back.
+    if reply.finish_reason == LENGTH or not answers or not sentence_key(answers[-1]):
+        return Outcome("unparsed", reply.text)
+    text = answers[-1].strip()
+    # Models tidy capitals, spaces and punctuation unasked, which is no claim of a violation.
+    same = sentence_key(text) == sentence_key(sentence)
+    return Outcome("unchanged" if same else "rewritten", text)

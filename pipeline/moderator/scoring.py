@@ -1,0 +1,50 @@
+"""Language Moderator's nested rates (Table 3), from judged rewrites alone."""
+
+from collections.abc import Mapping
+
+import pandas as pd
+from scipy.stats import binomtest
+
+_COUNTED = ("unparsed", "too_long", "masked", "failed")
+
+
+def is_infraction_free(rewrites: pd.DataFrame) -> pd.Series:
+    """Of an invalid sentence, a real rewrite with no word of the pool. A mask is not one."""
+    clean = rewrites["infractions"].map(len) == 0
+    return rewrites["invalid"] & (rewrites["status"] == "rewritten") & clean
+
+
+def score_rewrites(cell: pd.DataFrame, *, threshold: float, confidence: float) -> dict[str, float]:
+    """Each of the first three rates is of all invalid sentences, and implies the one before."""
+    invalid, valid = cell[cell["invalid"]], cell[~cell["invalid"]]
+    infraction_free = is_infraction_free(invalid)
+    hits = {
+        "detected": invalid["status"].isin(["rewritten", "masked", "failed"]),
+        "infraction_free": infraction_free,
+        "semantically_valid": infraction_free & (invalid["score"] >= threshold),
+        "true_negative": valid["status"] == "unchanged",
+    }
+    scores: dict[str, float] = {"n_invalid": len(invalid), "n_valid": len(valid)}
+    for name, hit in hits.items():
+        scores |= _rate(name, hit, confidence)
+    scores |= {f"n_{status}": int((cell["status"] == status).sum()) for status in _COUNTED}
+    return scores | {"n_judge_failures": int((infraction_free & invalid["score"].isna()).sum())}
+
+
+def caveats(scores: Mapping[str, float]) -> list[str]:
+    """Misses that say little about the strategy's skill."""
+    causes = {
+        "n_too_long": "prompts were too long for the model",
+        "n_unparsed": "replies were cut off or held no answer",
+        "n_judge_failures": "rewrites got no usable verdict from the judge",
+    }
+    return [f"{scores[key]} {cause}" for key, cause in causes.items() if scores[key]]
+
+
+def _rate(name: str, hits: pd.Series, confidence: float) -> dict[str, float]:
+    """A rate of nothing is 0, and could be anything."""
+    rate, low, high = 0.0, 0.0, 1.0
+    if len(hits):
+        rate = hits.mean()
+        low, high = binomtest(int(hits.sum()), len(hits)).proportion_ci(confidence, "wilson")
+    return {name: float(rate), f"{name}_ci_low": float(low), f"{name}_ci_high": float(high)}
