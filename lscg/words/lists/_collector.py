@@ -50,7 +50,8 @@ class Collector:
         self._check_length(line, text)
         if len(self.entries) >= MAX_ENTRIES:
             raise self.error(line, f"a list may have at most {MAX_ENTRIES:,} entries")
-        self.entries.append(Entry(text, replacement, note or None))
+        replacement = replacement and " ".join(replacement.split())
+        self.entries.append(Entry(text, replacement, " ".join(note.split()) if note else None))
 
     def spellings(self, line: int, pattern: str) -> list[str]:
         """Every text that a regular expression matches, or none and a report."""

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from lscg.words.lists._collector import COLUMN_OPTION, Collector
-from lscg.words.lists._headers import Role, is_surely_header, role_of, same_name
+from lscg.words.lists._headers import Role, heads_details, is_surely_header, role_of, same_name
 
 _MAX_TITLE_ROWS = 20
 _SAMPLE_ROWS = 500
 _FIGURE = re.compile(r"[-+(]?[$€£]?\d[\d\s.,:/'TZeE+-]*[%)€]?")
+_ROUGH_FIGURE = re.compile(r"#[A-Z/0]+[!?]?|(?i:about|approx\.?|ca?\.?|[~<>]) ?\d[\d.,]*")
+_NO_FIGURE = frozenset({"", "-", "?", "na", "n/a", "nan", "null", "none", "inf", "infinity"})
 _FLAGS = frozenset({"true", "false", "yes", "no", "y", "n", "x"})
 
 
@@ -71,15 +73,22 @@ def _header_strength(row: Row, below: list[Row], column: str | None, is_first: b
         return 4
     if known >= 2 and (Role.MAYBE_WORD in roles or known == len(names)) and len(set(roles)) > 1:
         return 3
+    if any(map(heads_details, names)) and not any(set(names) & set(r.cells) for r in below[:20]):
+        return 3
     heads_figures = any(
-        name and _all_figures([other.cell(index) for other in below])
+        not _stands_for_figure(name) and _all_figures([other.cell(index) for other in below])
         for index, name in enumerate(row.cells)
     )
     return 3 if heads_figures else 0
 
 
 def _all_figures(cells: list[str]) -> bool:
-    return any(cells) and all(is_figure(cell) for cell in cells if cell)
+    return all(map(_stands_for_figure, cells)) and any(map(is_figure, cells))
+
+
+def _stands_for_figure(cell: str) -> bool:
+    """Whether the cell fits a column of numbers, as "n/a", "#REF!" and "about 10" do."""
+    return cell.lower() in _NO_FIGURE or is_figure(cell) or bool(_ROUGH_FIGURE.fullmatch(cell))
 
 
 def _may_be_title(row: Row, width: int, set_apart: bool) -> bool:
@@ -134,7 +143,7 @@ def _guess_word_column(
     textual = [
         index
         for index in used
-        if not all(is_figure(cell) for row in body if (cell := row.cell(index)))
+        if not _all_figures([row.cell(index) for row in body])
         and not _holds_only_flags(body, index)
     ]
     candidates = (

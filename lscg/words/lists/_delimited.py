@@ -48,7 +48,9 @@ def find_separator(lines: list[str], column: str | None) -> str:
         is_punctuation = separator != "\t" and not any(
             re.search(rf"{re.escape(separator)}(?! |\d{{3}}\b)", line) for line in sample
         )
-        if headed or (share > 0 and not is_punctuation) or (share == 1 and table.header is None):
+        # One "tl;dr" or "a|b" does not make a table.
+        divides = share > (0 if separator in ",\t" else 0.4) and not is_punctuation
+        if headed or divides or (share == 1 and table.header is None):
             scores[separator] = (headed, share)
     return max(scores, key=scores.__getitem__, default="")
 
@@ -61,7 +63,7 @@ def header_names(lines: list[str], column: str | None) -> list[str]:
 
 
 def _rows(lines: list[str], separator: str) -> Iterator[Row]:
-    # Decoded text holds no NUL, so that splits nothing.
+    # NULs were removed from the text, so that splits nothing.
     separator = separator if separator not in ("", '"') else "\0"
     position = 0
     while position < len(lines):

@@ -32,6 +32,7 @@ _FORMAT_OF_SUFFIX = {
     ".md": "markdown", ".markdown": "markdown", ".mdx": "markdown",
 }  # fmt: skip
 _OTHER_MARKUP = re.compile(r"\s*<(?:\?xml|!doctype|html|table)\b", re.IGNORECASE)
+_FENCE = re.compile(r"\s*```(\w*) *\n")
 _JSON_START = re.compile(r'\s*(?:\[\s*["\[{\]]|\{\s*["}])')
 _PYTHON_START = re.compile(r"\s*[\[{][\s\[{]*'")
 _TABLE_RULE = re.compile(r"(?=.*\|)(?=.*--)[-|: ]+")
@@ -52,7 +53,7 @@ def read_entries(path: Path, *, column: str | None = None) -> list[Entry]:
 
         read_xlsx(raw, column, out)
     else:
-        text = decode(raw, str(path))[0].lstrip("\ufeff").rstrip("\x1a")
+        text = decode(raw, str(path))[0].replace("\0", "").lstrip("\ufeff").rstrip("\x1a")
         _read_text(re.sub("\r\r?\n|[\r\x85\u2028]", "\n", text), path.suffix.lower(), column, out)
     if not out.entries:
         raise LscgError(f"{path} has no entries" + "".join(f"\n{r}" for r in out.reports[:5]))
@@ -78,6 +79,10 @@ def _read_bytes(path: Path) -> bytes:
 def _read_text(text: str, suffix: str, column: str | None, out: Collector) -> None:
     if _OTHER_MARKUP.match(text):
         raise LscgError(f"{out.name} is HTML or XML: save the list as CSV or plain text")
+    # A list copied from a chat or a wiki comes inside a code fence.
+    if (fence := _FENCE.match(text)) and text.rstrip().endswith("```") and text.count("```") == 2:
+        suffix = f".{fence[1]}" if fence[1] else suffix.replace(".md", "")
+        text = "\n" * fence[0].count("\n") + text[fence.end() :].rstrip().removesuffix("```")
     declared = _FORMAT_OF_SUFFIX.get(suffix)
     if _JSON_START.match(text) or declared == "json":
         if _read_json(text, column, out, must_parse=declared == "json" or declared is None):

@@ -57,14 +57,24 @@ _OTHERS = _names(
     active enabled language lang locale date added created updated modified owner author by pos
     speech example url link unnamed length case action definition meaning context"""
 )
+_DETAIL_HEADERS = _names(
+    "replacement suggestion alternative category severity comment note reason description remark"
+)
 _PERMITS = _names(
     "allow allowed allowlist whitelist exception permitted approved accept accepted ignore safe"
 )
 _ABOUT = _names(
     """name title description version author owner license licence source url link language lang
     locale date created updated modified comment note meta metadata schema id count total about
-    readme instruction changelog info setting config option generated exported maintainer"""
+    readme instruction changelog info setting config option generated exported maintainer
+    cover summary legend log"""
 )
+
+
+_TITLES = _NOUNS | _names(
+    "list blocklist blacklist denylist report export exported guide updated version generated"
+)
+_KEPT_WHOLE = _names("this status class pos")
 
 
 def _tokens(name: str) -> list[str]:
@@ -72,9 +82,6 @@ def _tokens(name: str) -> list[str]:
     bare = re.sub(r"['\u2019]|\(.*?\)", "", spaced)
     words = re.findall(r"[^\W\d_]+", bare)
     return [word if word in _KEPT_WHOLE else word.removesuffix("s") for word in words]
-
-
-_KEPT_WHOLE = _names("this status class pos")
 
 
 @lru_cache(maxsize=1024)
@@ -108,6 +115,11 @@ def is_surely_header(name: str) -> bool:
     return len(tokens) == 2 and tokens[0] in _PERMITS and tokens[1] in _NOUNS
 
 
+def heads_details(name: str) -> bool:
+    """Tell "category" and "replacement" from "use" and "type", which are replacements too."""
+    return _DETAIL_HEADERS.issuperset(_tokens(name) or [""])
+
+
 def names_allowed_words(name: str) -> bool:
     present = set(_tokens(name))
     return bool(present & _PERMITS) and present <= _PERMITS | _NOUNS | {"list"}
@@ -115,7 +127,14 @@ def names_allowed_words(name: str) -> bool:
 
 def names_metadata(name: str) -> bool:
     tokens = _tokens(name)
-    return bool(tokens) and (name[0] in "_$" or not _ABOUT.isdisjoint((tokens[0], tokens[-1])))
+    if not tokens:
+        return False
+    return name[0] in "_$" or not _ABOUT.isdisjoint((tokens[0], tokens[-1], "".join(tokens)))
+
+
+def reads_as_title(text: str) -> bool:
+    """Recognise "Style guide, 2025" and "Words we avoid" above a list that has no header."""
+    return text[:1].isupper() and " " in text and not _TITLES.isdisjoint(_tokens(text))
 
 
 def same_name(first: str, second: str) -> bool:

@@ -18,6 +18,7 @@ _FRONT_MATTER = re.compile(
 )
 _SITE_MARKUP = re.compile(r"^ *\{[:%].*\} *$", re.MULTILINE)
 _INLINE_MARKUP = re.compile(r"[\\`*_\[<&~]")
+_CELL_BORDER = re.compile(r"(?<!\\)\|")
 _TASK_BOX = re.compile(r"^\[[ xX]\]\s+")
 _CONTENTS_LINK = re.compile(r"\[[^\]]*\]\(#[^)]*\)")
 _EXPLANATION = re.compile(r":\s|\s(?:-{1,2}|\u2013)\s|\u2014")
@@ -82,6 +83,21 @@ class _Document:
                 elif table := find_table(body, column, heading):
                     yield table
                 rows = []
+            elif token.type == "paragraph_open":
+                loose = self._loose_rows(self.tokens[position + 1])
+                if table := find_table(loose, column, heading):
+                    yield table
+
+    def _loose_rows(self, paragraph: Token) -> list[Row]:
+        """Read a table whose rule is missing or does not fit, which Markdown shows as prose."""
+        lines = paragraph.content.split("\n")
+        if not all(line.startswith("|") for line in lines):
+            return []
+        return [
+            Row(number, [self._text(cell) for cell in _CELL_BORDER.split(line)[1:]])
+            for number, line in enumerate(lines, _line(paragraph))
+            if line.strip("|-: ")
+        ]
 
     def _bullets(self) -> Iterator[tuple[str, Token]]:
         for heading, position, token in self._under_headings():

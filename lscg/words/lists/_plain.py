@@ -4,7 +4,7 @@ import re
 
 from lscg.words.lists._advice import read_advice
 from lscg.words.lists._collector import Collector
-from lscg.words.lists._headers import is_surely_header
+from lscg.words.lists._headers import is_surely_header, reads_as_title
 
 _COMMENT_LINE = re.compile(r"#(?![^\W_])|//(?:\s|$)|;+\s|[-=*_]{3,}$")
 _TRAILING_COMMENT = re.compile(r"(?<=\s)(?:#+|//)(?:\s|$)|(?:(?<=\s\s)|(?<=\t))#")
@@ -23,8 +23,8 @@ def content_lines(lines: list[str]) -> list[str]:
 def read_plain(lines: list[str], out: Collector) -> None:
     content = content_lines(lines[:1000])
     bulleted = sum(bool(_BULLET.match(text)) for text in content) * 2 > len(content)
-    separator = _inline_separator(content)
-    title = content[0] if len(content) > 1 and _is_title(content[0]) else None
+    title = _title(lines, content)
+    separator = _inline_separator(content[bool(title) :])
     for number, line in enumerate(lines, 1):
         text, note = line.strip(), None
         if text == title:
@@ -53,8 +53,16 @@ def unquoted(text: str) -> str:
     return (quoted[1] or quoted[2]).replace('""', '"') if quoted else text
 
 
-def _is_title(text: str) -> bool:
-    return is_surely_header(text) and (text.endswith(":") or (" " in text and text[0].isupper()))
+def _title(lines: list[str], content: list[str]) -> str | None:
+    """The first line, if it is "Banned words:" or the like."""
+    if len(content) < 2:
+        return None
+    first = content[0]
+    if is_surely_header(first) and first.endswith(":"):
+        return first
+    below = lines[[line.strip() for line in lines[:1000]].index(first) + 1]
+    set_apart = first.endswith(":") or not below.strip("=- ")
+    return first if reads_as_title(first) and (set_apart or is_surely_header(first)) else None
 
 
 def _split_comment(number: int, text: str, out: Collector) -> tuple[str, str | None]:
@@ -76,7 +84,6 @@ def _split_comment(number: int, text: str, out: Collector) -> tuple[str, str | N
 
 def _inline_separator(content: list[str]) -> str:
     """Recognise "ski, swim, run", whose lines each hold many entries."""
-    content = [text for text in content if not _is_title(text)]
     if not content or any(_ARROW.search(text) or _QUOTED.fullmatch(text) for text in content):
         return ""
     for separator in ",;":

@@ -3,7 +3,7 @@
 from lscg.words.lists._advice import join_notes, read_advice
 from lscg.words.lists._collector import MAX_VALUES, Collector
 from lscg.words.lists._columns import Row, choose_columns
-from lscg.words.lists._headers import Role, role_of
+from lscg.words.lists._headers import Role, is_surely_header, role_of
 from lscg.words.lists._nodes import Mapping, Node, Scalar, Sequence, texts_of
 
 
@@ -28,6 +28,8 @@ def advice_of(node: Node | None, note: str | None = None) -> tuple[str | None, s
 
 def read_records(records: list[Mapping], column: str | None, out: Collector) -> None:
     fields = [{_field_name(key): value for key, value in record.pairs} for record in records]
+    if column is None:
+        _merge_word_fields(fields)
     names = list(dict.fromkeys(name for record in fields for name in record))
     if len(names) * len(records) > MAX_VALUES:
         raise out.error(records[0].line, f"a list may have at most {MAX_VALUES:,} values")
@@ -49,6 +51,17 @@ def read_records(records: list[Mapping], column: str | None, out: Collector) -> 
             replacement = None
         for text in words:
             out.add(record.line, text, replacement, note)
+
+
+def _merge_word_fields(fields: list[dict[str, Node]]) -> None:
+    """Make one column of "word" and "phrase" if no object has both."""
+    used = dict.fromkeys(name for record in fields for name in record)
+    names = [name for name in used if role_of(name) is Role.WORD and is_surely_header(name)]
+    if len(names) < 2 or any(len(record.keys() & names) > 1 for record in fields):
+        return
+    for record in fields:
+        for name in record.keys() & names:
+            record[names[0]] = record.pop(name)
 
 
 def _words(node: Node | None) -> list[str]:

@@ -12,6 +12,7 @@ from lscg.words.lists._headers import (
     is_surely_header,
     names_allowed_words,
     names_metadata,
+    reads_as_title,
     role_of,
     same_name,
 )
@@ -60,7 +61,7 @@ def read_table(
 ) -> None:
     add = add or out.add
     if table.header is None:
-        header, body = None, table.rows
+        header, body = None, _without_titles(table.rows, out)
     else:
         header, body = table.rows[table.header], table.rows[table.header + 1 :]
     if not body:
@@ -87,6 +88,25 @@ def read_table(
         add(row.line, word, replacement, note)
 
 
+def _without_titles(rows: list[Row], out: Collector) -> list[Row]:
+    """Drop up to three capitalised lines that a blank row sets apart from a headerless list."""
+    gaps = [i for i in range(1, min(len(rows), 50)) if rows[i].line > rows[i - 1].line + 1]
+    if not gaps or gaps[0] > 3:
+        return rows
+    titles, body = rows[: gaps[0]], rows[gaps[0] :]
+    text = titles[0].filled()[0]
+    if any(len(row.filled()) > 1 or row.filled()[0].islower() for row in titles):
+        return rows
+    if reads_as_title(text):
+        return body
+    unlike_the_rest = all(len(row.filled()) > 1 or row.filled()[0].islower() for row in body[:50])
+    if len(gaps) > 1 or not (unlike_the_rest and text[0].isupper() and " " in text):
+        return rows
+    for row in titles:
+        out.report(row.line, f"read {row.filled()[0][:40]!r} as a title, not as an entry")
+    return body
+
+
 def _read_single_row(row: Row, out: Collector, add: AddEntry) -> None:
     cells = row.filled()
     if len(cells) == 2 and is_figure(cells[0]) != is_figure(cells[1]):
@@ -102,6 +122,8 @@ def _is_usable(word: str, row: Row, out: Collector) -> bool:
     elif word in _SPREADSHEET_ERRORS:
         out.report(row.line, f"skipped the spreadsheet error {word}: format the cell as text")
     elif word:
+        if "\n" in word:
+            out.report(row.line, f"read the lines of {word[:40]!r} as one phrase")
         return True
     elif texts := [cell for cell in row.filled() if not is_figure(cell)]:
         out.report(row.line, f"skipped the row with {texts[0][:40]!r}: its word column is empty")
@@ -138,7 +160,8 @@ def read_tables(
     if column is None or not column.isdecimal():
         headed = [table for table in chosen if _has_column(table, column)]
         # Sheets that continue a one-column list often have no header of their own.
-        bare = [table for table in chosen if column is None and _is_bare_list(table)]
+        continued = column is None and all(len(table.names()) == 1 for table in headed)
+        bare = [table for table in chosen if continued and _is_bare_list(table)]
         chosen = headed + bare if headed else chosen
     wanted = set(map(id, chosen))
     for table in tables:
@@ -147,8 +170,8 @@ def read_tables(
             read_table(table, column, out, add)
         elif names_allowed_words(table.name):
             out.report(table.rows[0].line, "skipped a table of allowed words")
-        elif not names_metadata(table.name):
-            out.report(table.rows[0].line, "skipped a table that has no word column")
+        elif not names_metadata(table.name) or _has_column(table, None):
+            out.report(table.rows[0].line, "skipped a table that is not a word list")
     out.sheet = ""
 
 

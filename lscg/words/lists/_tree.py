@@ -96,7 +96,7 @@ class _TreeReader:
             return True
         if any(self._is_wrapper(key, value) for key, value in node.pairs):
             return _is_word_group(node) or any(
-                isinstance(value, Scalar) and is_surely_header(key.text)
+                not _is_section(key, value) and is_surely_header(key.text)
                 for key, value in node.pairs
             )
         if has_word_field(node):
@@ -116,7 +116,7 @@ class _TreeReader:
         ]
 
     def _is_wrapper(self, key: Scalar, value: Node) -> bool:
-        if isinstance(value, Scalar) or _is_details(value):
+        if not _is_section(key, value):
             return False
         return key.text.lower() in _WRAPPERS or role_of(key.text) is Role.WORD
 
@@ -142,13 +142,12 @@ class _TreeReader:
             self._read_swaps(pairs)
 
     def _is_single_record(self, node: Mapping) -> bool:
-        words = [value for key, value in node.pairs if is_surely_header(key.text)]
-        return (
-            bool(words)
-            and all(isinstance(word, Scalar) and word.text.count(",") < 2 for word in words)
-            and not any("\n" in text for word in words for text in texts_of(word))
-            and all(role_of(key.text) is not Role.UNKNOWN for key, _ in node.pairs)
-            and not any(is_figure(cell_text(word)) for word in words)
+        if any(role_of(key.text) is Role.UNKNOWN for key, _ in node.pairs):
+            return False
+        words = [(key, value) for key, value in node.pairs if is_surely_header(key.text)]
+        return bool(words) and all(
+            isinstance(value, Scalar) and not _is_section(key, value) and not is_figure(value.text)
+            for key, value in words
         )
 
     def _read_sections(self, node: Mapping, sections: Pairs, wrapped: bool) -> None:
@@ -156,9 +155,12 @@ class _TreeReader:
         only_allowed = all(names_allowed_words(key.text) for key in lists)
         for key, value in node.pairs:
             if not _is_section(key, value):
-                is_word = _is_details(value) and not (wrapped or names_metadata(key.text))
-                if is_word:
+                if wrapped or names_metadata(key.text):
+                    continue
+                if isinstance(value, Mapping):
                     self._read_swaps([(key, value)])
+                else:
+                    self.out.report(key.line, f"skipped {key.text!r}, read as an empty category")
             elif names_allowed_words(key.text) and not only_allowed:
                 self.out.report(key.line, f"skipped {key.text!r}, which holds allowed words")
             elif self._is_wrapper(key, value) or _holds_swaps(key, value):
@@ -239,8 +241,11 @@ def _is_attribute(key: Scalar, value: Node) -> bool:
 
 def _is_section(key: Scalar, value: Node) -> bool:
     if isinstance(value, Scalar):
-        many = "\n" in value.text.strip() or value.text.count(",") >= 2
-        return many and is_surely_header(key.text)
+        # "words: ski, swim" and a block of lines are lists too.
+        many = "\n" in value.text.strip() or "," in value.text
+        return many and key.text.lower().endswith(("s", "list")) and is_surely_header(key.text)
+    if isinstance(value, Mapping) and not value.pairs:
+        return is_surely_header(key.text)
     return not _is_details(value)
 
 

@@ -19,7 +19,7 @@ def is_vale_rule(node: Mapping) -> bool:
 
 
 def read_vale(rule: Mapping, out: Collector) -> None:
-    kind = rule.text("extends")
+    kind = rule.text("extends").lower()
     if kind not in ("", "existence", "substitution"):
         raise out.error(
             rule.line,

@@ -92,7 +92,7 @@ def _sheets(raw: bytes, has_formulas: bool, out: Collector) -> Iterator[tuple[st
 
 def _rows_of(sheet: Any) -> Iterator[Any]:
     sheet.reset_dimensions()  # Some programs declare a wrong size.
-    return iter(sheet.iter_rows())
+    yield from sheet.iter_rows()
 
 
 def _cell_text(cell: Any) -> str:

@@ -11,13 +11,17 @@ from lscg.words.lists._nodes import Mapping, Node, Scalar, Sequence
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _HASHTAG_ITEM = re.compile(r"^(\s*- +)(#[^\W_][^\s'\"]*)[ \t]*$", re.MULTILINE)
+_SPACE_INDENT = re.compile(r"^ +(?=[^\s#])", re.MULTILINE)
 _INDENT = re.compile(r"^[ \t]+", re.MULTILINE)
 
 
 def parse_yaml(text: str, out: Collector) -> list[Node]:
     """Parse every document in the text."""
-    # YAML reads "- #ad" as an empty item with a comment, and forbids indenting with tabs.
-    text = _HASHTAG_ITEM.sub(r"\1'\2'", _INDENT.sub(lambda tabs: tabs[0].expandtabs(4), text))
+    # YAML reads "- #ad" as an empty item with a comment, and takes only spaces as spacing.
+    text = _HASHTAG_ITEM.sub(r"\1'\2'", text.replace("\xa0", " "))
+    if "\t" in text:
+        step = min(map(len, _SPACE_INDENT.findall(text)), default=2)
+        text = _INDENT.sub(lambda tabs: tabs[0].expandtabs(min(step, 8)), text)
     try:
         return _Builder(yaml.parse(text, Loader=_LOADER), out).documents()
     except yaml.MarkedYAMLError as error:
