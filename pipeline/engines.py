@@ -2,6 +2,7 @@
 
 import os
 
+from lscg.errors import LscgError
 from lscg.llm.http import HttpEngine
 from lscg.llm.protocol import Engine
 from pipeline.params import Model
@@ -26,4 +27,18 @@ def open_engine(model: Model) -> Engine:
 
 def identity_of(model: Model) -> str:
     """What the store knows a model by. Not its address, which may change between runs."""
-    return f"{model.engine}:{model.name}" + (f"@{model.revision}" if model.revision else "")
+    name = f"{model.engine}:{model.name}" + (f"@{model.revision}" if model.revision else "")
+    return name + (_precision_suffix(model) if model.engine == "embedded" else "")
+
+
+def _precision_suffix(model: Model) -> str:
+    """Rounding changes replies, and depends on the machine. float32 has no suffix."""
+    from lscg.llm.embedded import EmbeddedEngine
+    from lscg.llm.precision import Precision
+
+    try:
+        precision = EmbeddedEngine(model.name, revision=model.revision).precision
+    except LscgError:
+        # Its float32 replies can still be scored. The first new call reports the error.
+        return ""
+    return "" if precision is Precision.FLOAT32 else f"#{precision}"

@@ -1,6 +1,25 @@
-"""The spellings and tokens that stand for a banned word."""
+"""Banned words, as text and as tokens."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
+
+
+class BanFinder:
+    """Finds banned words and phrases, whole and in any case, in a text that is still growing."""
+
+    def __init__(self, banned: Iterable[str]) -> None:
+        phrases = (r"[\s-]+".join(map(re.escape, entry.split())) for entry in banned)
+        self._any = "|".join(phrase for phrase in phrases if phrase)
+        # U+FFFD is half a character, which may yet turn out to be a letter.
+        self._pattern = re.compile(rf"(?<![^\W_])(?:{self._any})(?=[^\w\ufffd]|_)", re.IGNORECASE)
+
+    def __bool__(self) -> bool:
+        return bool(self._any)
+
+    def text_before(self, text: str, *, finished: bool) -> str | None:
+        """What precedes the first one. A last word counts only once the text is finished."""
+        found = self._pattern.search(text + " " * finished) if self else None
+        return text[: found.start()] if found else None
 
 
 def spellings(word: str) -> list[str]:

@@ -9,24 +9,29 @@ from transformers import LogitsProcessor
 from lscg.llm.protocol import Request
 
 
-class SeededSampler(LogitsProcessor):
-    """Samples each row with its own seed and temperature, so its batch does not change it.
+class Noise:
+    """A request's own Gumbel noise, after which the best score is a sample of the softmax."""
 
-    It adds Gumbel noise, after which greedy decoding picks a sample of the softmax.
-    """
+    def __init__(self, request: Request) -> None:
+        self._temperature = request.temperature
+        self._generator = torch.Generator().manual_seed(request.sampling_seed)
+
+    def added_to(self, scores: Tensor) -> Tensor:
+        if not self._temperature:
+            return scores
+        uniform = torch.rand(len(scores), generator=self._generator).clamp(min=1e-20)
+        return scores - self._temperature * (-uniform.log()).log().to(scores.device)
+
+
+class SeededSampler(LogitsProcessor):
+    """Samples each row with its own seed and temperature, so its batch does not change it."""
 
     def __init__(self, requests: Sequence[Request]) -> None:
-        self._rows = [
-            (request.temperature, torch.Generator().manual_seed(request.sampling_seed))
-            for request in requests
-        ]
+        self._rows = [Noise(request) for request in requests]
 
     def __call__(self, input_ids: Tensor, scores: Tensor) -> Tensor:
-        noise = torch.zeros(scores.shape)
-        for row, (temperature, generator) in enumerate(self._rows):
-            uniform = torch.rand(scores.shape[1], generator=generator).clamp(min=1e-20)
-            noise[row] = -temperature * (-uniform.log()).log()
-        return scores + noise.to(scores.device)
+        rows = zip(self._rows, scores, strict=True)
+        return torch.stack([noise.added_to(row) for noise, row in rows])
 
 
 class Bans(LogitsProcessor):
@@ -51,12 +56,16 @@ def only_these(
     """A `prefix_allowed_tokens_fn` that lets one of the sequences follow position `start`."""
 
     def allowed(_row: int, ids: Tensor) -> list[int]:
-        so_far = ids[start:].tolist()
-        following = [
-            [*sequence, end_token][len(so_far)]
-            for sequence in sequences
-            if sequence[: len(so_far)] == so_far
-        ]
-        return following or [end_token]
+        return following(sequences, ids[start:].tolist(), end_token)
 
     return allowed
+
+
+def following(sequences: Sequence[list[int]], so_far: list[int], end_token: int) -> list[int]:
+    """The tokens that continue `so_far` as one of the sequences."""
+    tokens = [
+        [*sequence, end_token][len(so_far)]
+        for sequence in sequences
+        if sequence[: len(so_far)] == so_far
+    ]
+    return tokens or [end_token]

@@ -3,7 +3,6 @@
 import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -11,7 +10,12 @@ import torch
 import transformers
 
 from lscg.llm.bans import spellings
+from lscg.llm.continuous import Job, decode_all
 from lscg.llm.decoding import Bans, SeededSampler, only_these
+from lscg.llm.draft import Draft
+from lscg.llm.int8 import quantise
+from lscg.llm.precision import WEIGHT_BITS, Precision, fastest_precision
+from lscg.llm.prefix_cache import PrefixCache, can_share_prefixes
 from lscg.llm.protocol import LENGTH, STOP, TOO_LONG, Reply, Request
 from lscg.pretrained import best_device, loading
 
@@ -21,21 +25,23 @@ _BATCH_TOKENS = 4096
 _NO_LIMIT = 10**9
 
 
-@dataclass(frozen=True)
-class _Job:
-    position: int
-    request: Request
-    tokens: list[int]
-
-
 class EmbeddedEngine:
     """Runs encoder-decoder and decoder-only models. The weights load on first use."""
 
-    def __init__(self, model: str, *, revision: str | None = None, batch_size: int = 16) -> None:
+    def __init__(
+        self,
+        model: str,
+        *,
+        revision: str | None = None,
+        batch_size: int = 32,
+        float32: bool = False,
+    ) -> None:
+        """`float32` gives up the faster, smaller arithmetic that this machine may have."""
         self._name = model
         self._revision = revision
         self._batch_size = batch_size
         self._config = self._load(transformers.AutoConfig)
+        self.precision = Precision.FLOAT32 if float32 else fastest_precision(self._config)
         self._tokenizer = self._load(transformers.AutoTokenizer)
         if self._tokenizer.pad_token is None:
             self._tokenizer.pad_token = self._tokenizer.eos_token
@@ -51,14 +57,20 @@ class EmbeddedEngine:
         return next((limit for limit in limits if limit and limit < _NO_LIMIT), None)
 
     def generate(self, requests: Sequence[Request]) -> Iterator[tuple[int, Reply]]:
-        alike: dict[tuple[int, tuple[str, ...]], list[_Job]] = defaultdict(list)
+        jobs = []
         for position, request in enumerate(requests):
-            job = _Job(position, request, self._tokenise(request))
+            job = Job(position, request, self._tokenise(request))
             if self._fits(job):
-                alike[request.max_tokens, request.choices].append(job)
+                jobs.append(job)
             else:
                 yield position, Reply("", TOO_LONG, len(job.tokens), 0, 0.0)
-        for jobs in alike.values():
+        if not jobs:
+            return
+        if can_share_prefixes(self._config):
+            for job, draft in decode_all(self._cache, jobs, self._draft, self._batch_size):
+                latency_s = time.perf_counter() - draft.started
+                yield job.position, self._reply(job, draft.tokens, latency_s)
+        else:
             for batch in self._batches(jobs):
                 yield from zip((job.position for job in batch), self._run(batch), strict=True)
 
@@ -68,14 +80,15 @@ class EmbeddedEngine:
 
     @cached_property
     def _model(self) -> Any:
-        device = best_device()
         model = self._load(
             transformers.AutoModelForSeq2SeqLM
             if self._config.is_encoder_decoder
             else transformers.AutoModelForCausalLM,
-            # Most CPUs are slow at half precision.
-            dtype=self._cpu_dtype() if device.type == "cpu" else "auto",
+            # Weights that will be rounded are read from their file as they are, without a copy.
+            dtype=torch.float32 if self.precision is Precision.FLOAT32 else "auto",
         )
+        if self.precision in WEIGHT_BITS:
+            quantise(model, WEIGHT_BITS[self.precision])
         # Keep the model's special tokens and drop its sampling preferences: requests decide those.
         own = model.generation_config
         model.generation_config = transformers.GenerationConfig(
@@ -83,11 +96,15 @@ class EmbeddedEngine:
             eos_token_id=own.eos_token_id or self._tokenizer.eos_token_id,
             pad_token_id=self._tokenizer.pad_token_id,
         )
-        return model.to(device).eval()
+        return model.to(best_device()).eval()
 
-    def _cpu_dtype(self) -> torch.dtype:
-        native = torch.cpu._is_avx512_bf16_supported()
-        return torch.bfloat16 if native and not self._config.is_encoder_decoder else torch.float32
+    @cached_property
+    def _cache(self) -> PrefixCache:
+        return PrefixCache(self._model)
+
+    @cached_property
+    def _end_tokens(self) -> list[int]:
+        return torch.tensor(self._model.generation_config.eos_token_id).flatten().tolist()
 
     def _as_text(self, text: str) -> str:
         # A space keeps a control token in the user's text from acting as one.
@@ -115,26 +132,42 @@ class EmbeddedEngine:
         encoded = self._tokenizer(text, add_special_tokens=add_special_tokens, verbose=False)
         return list(encoded["input_ids"])
 
+    def _decode(self, tokens: list[int]) -> str:
+        return str(self._tokenizer.decode(tokens, skip_special_tokens=True))
+
     def _new_tokens(self, request: Request) -> int:
         if request.choices:
             return max(len(self._encode(choice)) for choice in request.choices) + 1
         return request.max_tokens
 
-    def _fits(self, job: _Job) -> bool:
+    def _fits(self, job: Job) -> bool:
         # A decoder-only model's reply shares the window with its prompt.
         reserved = 0 if self._config.is_encoder_decoder else self._new_tokens(job.request)
         return len(job.tokens) + reserved <= (self.context_window or _NO_LIMIT)
 
-    def _batches(self, jobs: list[_Job]) -> Iterator[list[_Job]]:
-        """Batch prompts of like length, so that little is spent on padding."""
-        jobs = sorted(jobs, key=lambda job: -len(job.tokens))
-        start = 0
-        while start < len(jobs):
-            size = max(1, min(self._batch_size, _BATCH_TOKENS // len(jobs[start].tokens)))
-            yield jobs[start : start + size]
-            start += size
+    def _draft(self, request: Request) -> Draft:
+        return Draft(
+            request,
+            choices=[self._encode(choice) for choice in request.choices],
+            max_tokens=self._new_tokens(request),
+            end_tokens=self._end_tokens,
+            decode=self._decode,
+        )
 
-    def _run(self, batch: list[_Job]) -> list[Reply]:
+    def _batches(self, jobs: list[Job]) -> Iterator[list[Job]]:
+        """Batch prompts of like settings and length, so that little is spent on padding."""
+        alike: dict[tuple[int, tuple[str, ...]], list[Job]] = defaultdict(list)
+        for job in jobs:
+            alike[job.request.max_tokens, job.request.choices].append(job)
+        for group in alike.values():
+            group.sort(key=lambda job: -len(job.tokens))
+            start = 0
+            while start < len(group):
+                size = max(1, min(self._batch_size, _BATCH_TOKENS // len(group[start].tokens)))
+                yield group[start : start + size]
+                start += size
+
+    def _run(self, batch: list[Job]) -> list[Reply]:
         model, settings = self._model, batch[0].request
         started = time.perf_counter()
         inputs = self._tokenizer.pad(
@@ -144,13 +177,8 @@ class EmbeddedEngine:
         ).to(model.device)
         # The output opens with the decoder's start token, or else with the prompt.
         start = 1 if self._config.is_encoder_decoder else inputs["input_ids"].shape[1]
-        end_tokens = torch.tensor(model.generation_config.eos_token_id).flatten().tolist()
         choices = [self._encode(choice) for choice in settings.choices]
-        banned = [
-            [self._encode(text) for word in job.request.banned for text in spellings(word.strip())]
-            for job in batch
-        ]
-        banned = [[tokens for tokens in row if tokens] for row in banned]
+        banned = [self._banned_tokens(job.request) for job in batch]
         output = model.generate(
             **inputs,
             max_new_tokens=self._new_tokens(settings),
@@ -159,21 +187,24 @@ class EmbeddedEngine:
                 SeededSampler([job.request for job in batch]),
             ],
             prefix_allowed_tokens_fn=(
-                only_these(choices, start=start, end_token=end_tokens[0]) if choices else None
+                only_these(choices, start=start, end_token=self._end_tokens[0]) if choices else None
             ),
         )
         latency_s = time.perf_counter() - started
         return [
-            self._reply(job, tokens, end_tokens, latency_s)
+            self._reply(job, tokens, latency_s)
             for job, tokens in zip(batch, output[:, start:].tolist(), strict=True)
         ]
 
-    def _reply(
-        self, job: _Job, tokens: list[int], end_tokens: list[int], latency_s: float
-    ) -> Reply:
-        end = next((at for at, token in enumerate(tokens) if token in end_tokens), None)
+    def _banned_tokens(self, request: Request) -> list[list[int]]:
+        words = () if request.choices else request.banned
+        encoded = (self._encode(text) for word in words for text in spellings(word.strip()))
+        return [tokens for tokens in encoded if tokens]
+
+    def _reply(self, job: Job, tokens: list[int], latency_s: float) -> Reply:
+        end = next((at for at, token in enumerate(tokens) if token in self._end_tokens), None)
         return Reply(
-            text=self._tokenizer.decode(tokens[:end], skip_special_tokens=True),
+            text=self._decode(tokens[:end]),
             finish_reason=LENGTH if end is None else STOP,
             prompt_tokens=len(job.tokens),
             completion_tokens=len(tokens) if end is None else end + 1,

@@ -13,7 +13,7 @@ CHAT_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
 @pytest.fixture(scope="module", params=["google/flan-t5-small", CHAT_MODEL])
 def engine(request):
-    return EmbeddedEngine(request.param)
+    return EmbeddedEngine(request.param, float32=True)
 
 
 def answers(engine, *requests):

@@ -1,0 +1,80 @@
+"""One reply while it is being decoded."""
+
+import time
+from collections.abc import Callable, Sequence
+
+from torch import Tensor
+
+from lscg.llm.bans import BanFinder
+from lscg.llm.decoding import Noise, following
+from lscg.llm.protocol import Request
+
+_ALTERNATIVES = 64
+
+
+class Draft:
+    """Picks tokens, and takes back a banned word once its end shows that it is one.
+
+    The next best token then stands where the word began. Banning tokens instead would either cost
+    every word that starts alike, or get the word misspelt.
+    """
+
+    def __init__(
+        self,
+        request: Request,
+        *,
+        choices: Sequence[list[int]],
+        max_tokens: int,
+        end_tokens: Sequence[int],
+        decode: Callable[[list[int]], str],
+    ) -> None:
+        self.tokens: list[int] = []
+        self.started = time.perf_counter()
+        self._choices = choices
+        self._max_tokens = max_tokens
+        self._end_tokens = end_tokens
+        self._decode = decode
+        self._noise = Noise(request)
+        self._bans = BanFinder(() if choices else request.banned)
+        # For each position, the tokens not yet tried there, best last.
+        self._untried: list[list[int]] = []
+        # Bounds the time spent on a model that insists.
+        self._retractions_left = _ALTERNATIVES + max_tokens
+
+    @property
+    def finished(self) -> bool:
+        ended = bool(self.tokens) and self.tokens[-1] in self._end_tokens
+        return ended or len(self.tokens) >= self._max_tokens
+
+    def extend(self, scores: Tensor) -> None:
+        scores = self._noise.added_to(scores)
+        if self._choices:
+            allowed = following(self._choices, self.tokens, self._end_tokens[0])
+            self.tokens.append(allowed[int(scores[allowed].argmax())])
+        elif not self._bans:
+            self.tokens.append(int(scores.argmax()))
+        else:
+            self._untried.append(
+                scores.topk(min(_ALTERNATIVES, len(scores))).indices.tolist()[::-1]
+            )
+            self.tokens.append(self._untried[-1].pop())
+            self._retract_banned()
+
+    def _retract_banned(self) -> None:
+        while self._retractions_left and (start := self._start_of_banned()) is not None:
+            if not self._untried[start]:
+                return
+            self._retractions_left -= 1
+            del self._untried[start + 1 :]
+            self.tokens[start:] = [self._untried[start].pop()]
+
+    def _start_of_banned(self) -> int | None:
+        before = self._bans.text_before(self._decode(self.tokens), finished=self.finished)
+        if before is None:
+            return None
+        length = len(before.rstrip(" "))
+        return next(
+            start
+            for start in reversed(range(len(self.tokens)))
+            if len(self._decode(self.tokens[:start])) <= length
+        )

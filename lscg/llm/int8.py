@@ -1,0 +1,89 @@
+"""Linear layers in 8-bit integers, on the oneDNN kernels that torch ships for x86 CPUs."""
+
+import math
+from functools import cache
+
+import torch
+from torch import Tensor, nn
+
+_BLOCK = 64
+_ZERO_POINT = 128
+_TINY = 1e-20
+# Weights are converted a few rows at a time, which stay in the CPU's cache.
+_ROWS_AT_ONCE = 128
+# oneDNN picks the weights' layout for this many tokens. Any number works with it.
+_USUAL_TOKENS = 16
+
+
+class Int8Linear(nn.Module):
+    """Rounds weights with a scale per row, and inputs with a scale per token.
+
+    A few channels of a language model are far larger than the rest, which a shared scale would
+    round to nothing. Both sides are first turned by the same rotation, which leaves their product
+    as it was and spreads each outlier over a block of channels. It needs no calibration data.
+    """
+
+    def __init__(self, linear: nn.Linear, weight_bits: int) -> None:
+        super().__init__()
+        rows, columns = linear.weight.shape
+        integers = torch.empty(rows, columns, dtype=torch.int8)
+        self._scales = torch.empty(rows)
+        self._offsets = torch.empty(rows)
+        for start in range(0, rows, _ROWS_AT_ONCE):
+            part = slice(start, start + _ROWS_AT_ONCE)
+            scaled, scales = _rotated_and_scaled(linear.weight.data[part].float(), weight_bits)
+            integers[part] = scaled.round_()
+            self._scales[part] = scales[:, 0]
+            # The kernel takes unsigned inputs. This takes their shift out of the product again.
+            self._offsets[part] = -_ZERO_POINT * scaled.sum(dim=1) * scales[:, 0]
+        self._packed = torch.ops.onednn.qlinear_prepack(integers, [_USUAL_TOKENS, columns])
+        self._no_zero_points = torch.zeros(rows, dtype=torch.int64)
+        self._bias = None if linear.bias is None else linear.bias.data.float()
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        scaled, scales = _rotated_and_scaled(inputs.reshape(-1, inputs.shape[-1]), 8)
+        # The cast truncates, so the half makes it round.
+        unsigned = scaled.add_(_ZERO_POINT + 0.5).to(torch.uint8)
+        outputs: Tensor = torch.ops.onednn.qlinear_pointwise(
+            *(unsigned, 1.0, 0),
+            *(self._packed, self._scales, self._no_zero_points, self._offsets),
+            *(1.0, 0, torch.float32),
+            *("none", [], ""),
+        )
+        outputs.mul_(scales)
+        if self._bias is not None:
+            outputs.add_(self._bias)
+        return outputs.view(*inputs.shape[:-1], -1)
+
+
+def quantise(model: nn.Module, weight_bits: int) -> None:
+    """Replace the model's linear layers, and turn the rest to float32."""
+    for parent in [module for module in model.modules() if type(module) is not nn.Linear]:
+        for name, child in parent.named_children():
+            if type(child) is nn.Linear:
+                setattr(parent, name, Int8Linear(child, weight_bits))
+    model.float()
+
+
+def sums_are_exact(weight_bits: int) -> bool:
+    """Try the largest products on the kernel that oneDNN picks here, which no CPU flag tells."""
+    # Once rotated, every one of these values fills its range.
+    largest = _hadamard(_BLOCK).sum(dim=0).repeat(_BLOCK, 4)
+    linear = nn.Linear(largest.shape[1], _BLOCK, bias=False, device="meta")
+    linear.weight = nn.Parameter(largest)
+    return torch.allclose(Int8Linear(linear, weight_bits)(largest), largest @ largest.T, rtol=0.01)
+
+
+def _rotated_and_scaled(rows: Tensor, bits: int) -> tuple[Tensor, Tensor]:
+    """The rotated rows, filling the range of a signed integer, and the scales that undo that."""
+    block = math.gcd(rows.shape[1], _BLOCK)
+    rotated = (rows.reshape(-1, block) @ _hadamard(block)).view(rows.shape)
+    scales = rotated.abs().amax(dim=1, keepdim=True).clamp_(min=_TINY).div_(2 ** (bits - 1) - 1)
+    return rotated.div_(scales), scales
+
+
+@cache
+def _hadamard(size: int) -> Tensor:
+    if size == 1:
+        return torch.ones(1, 1)
+    return torch.kron(torch.tensor([[1.0, 1.0], [1.0, -1.0]]) / math.sqrt(2), _hadamard(size // 2))

@@ -1,0 +1,41 @@
+"""The arithmetic that the embedded engine uses for a model on this machine."""
+
+from enum import StrEnum
+from functools import cache
+from typing import Any
+
+import torch
+
+from lscg.llm.int8 import sums_are_exact
+from lscg.llm.prefix_cache import can_share_prefixes
+from lscg.pretrained import best_device
+
+
+class Precision(StrEnum):
+    """Each gives slightly different replies. The values are part of the reply store's keys."""
+
+    FLOAT32 = "float32"
+    INT8 = "int8"
+    INT7 = "int7"
+    """Weights of 7 bits, for CPUs without VNNI, whose 16-bit partial sums would overflow."""
+    CHECKPOINT = "gpu"
+    """The type that the weights were published in."""
+
+
+WEIGHT_BITS = {Precision.INT8: 8, Precision.INT7: 7}
+
+
+def fastest_precision(config: Any) -> Precision:
+    if best_device().type != "cpu":
+        return Precision.CHECKPOINT
+    # Unusual architectures may reach into their linear layers, so those stay as they are.
+    return _fastest_on_cpu() if can_share_prefixes(config) else Precision.FLOAT32
+
+
+@cache
+def _fastest_on_cpu() -> Precision:
+    if torch.backends.mkldnn.is_available() and torch.cpu.get_capabilities().get("avx2"):
+        for precision, bits in WEIGHT_BITS.items():
+            if sums_are_exact(bits):
+                return precision
+    return Precision.FLOAT32
