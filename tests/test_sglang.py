@@ -2,12 +2,14 @@
 
 import json
 import os
+import re
 import signal
 import socket
 import subprocess
 import sys
 import time
 from contextlib import suppress
+from dataclasses import replace
 
 import httpx
 import pytest
@@ -76,6 +78,32 @@ def test_the_request_that_other_servers_get_constrains_too(url):
     body = openai_format.chat_body(request, openai_format.ServedModel(id=MODEL))
     response = httpx.post(f"{url}/v1/chat/completions", json=body, timeout=300)
     assert parse_verdict(openai_format.read_reply(response.content, 0).text) is not None
+
+
+@pytest.mark.parametrize(
+    ("prompt", "word"),
+    [("What is the capital of France?", "paris"), ("What is the capital of Iceland?", "Reykjavik")],
+)
+def test_a_banned_word_stays_out(url, prompt, word):
+    free = Request(prompt, 0, 14)
+    replies = dict(HttpEngine(url, MODEL).generate([free, replace(free, banned=(word,))]))
+    said = [bool(re.search(rf"\b{word}\b", replies[at].text, re.IGNORECASE)) for at in (0, 1)]
+    assert said == [True, False], replies
+
+
+def test_examples_are_earlier_turns(url):
+    request = Request("Capital of France?", 0, 8, examples=(("Capital of Italy?", "Rome"),))
+    [(_, reply)] = HttpEngine(url, None).generate([request])
+    assert reply.text == "Paris"
+
+
+def test_a_reply_follows_its_schema(url):
+    properties = {"score": {"enum": [1, 2, 3]}, "fine": {"type": "boolean"}}
+    schema = {"type": "object", "properties": properties, "required": list(properties)}
+    request = Request("Write a poem.", 0, 60, json_schema=json.dumps(schema))
+    [(_, reply)] = HttpEngine(url, MODEL).generate([request])
+    answer = json.loads(reply.text)
+    assert (answer["score"] in (1, 2, 3), type(answer["fine"])) == (True, bool)
 
 
 def test_a_wrong_model_name_is_refused(url):

@@ -27,7 +27,7 @@ class HttpEngine:
     def __init__(
         self,
         url: str,
-        model: str,
+        model: str | None,
         *,
         api_key: str | None = None,
         concurrency: int = 8,
@@ -35,7 +35,10 @@ class HttpEngine:
         attempts: int = 5,
         first_wait_s: float = 1,
     ) -> None:
-        """`url` is the API's base; a bare `http://host:port` gets `/v1` added."""
+        """`url` is the API's base; a bare `http://host:port` gets `/v1` added.
+
+        Without a `model`, the server must have only one.
+        """
         self._url = url.rstrip("/") + ("" if httpx.URL(url).path.strip("/") else "/v1")
         self._model = model
         self._api_key = (api_key or "").strip()
@@ -92,9 +95,11 @@ class HttpEngine:
         except TransientError as error:
             raise LscgError(f"cannot reach an LLM server at {self._url}: {error}") from None
         for model in models:
-            if model.id == self._model:
+            if model.id == self._model or (self._model is None and len(models) == 1):
                 return model
         names = ", ".join(model.id for model in models[:10]) or "no model"
+        if self._model is None:
+            raise LscgError(f"name a model of the server at {self._url}; it has {names}")
         raise LscgError(f"the server at {self._url} does not serve {self._model!r}; it has {names}")
 
     def _client(self) -> httpx.Client:
@@ -124,7 +129,7 @@ class HttpEngine:
         return max(self._backoff(state), min(asked, _LONGEST_WAIT_S))
 
     def _tokenise(self, client: httpx.Client, texts: list[str]) -> list[list[int]]:
-        body = {"model": self._model, "prompt": texts, "add_special_tokens": False}
+        body = {"model": self._served.id, "prompt": texts, "add_special_tokens": False}
         response = self._send(client, "POST", "/tokenize", json=body)
         # A proxy or an older server may lack it. The reply is then checked, as on other servers.
         if response.status_code in _NO_TOKENISER:

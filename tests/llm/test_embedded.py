@@ -1,10 +1,16 @@
+import re
+from dataclasses import replace
+
 import pytest
 import torch
 
 from lscg.errors import LscgError
 from lscg.llm.decoding import SeededSampler
 from lscg.llm.embedded import EmbeddedEngine
+from lscg.llm.precision import Precision
 from lscg.llm.protocol import LENGTH, STOP, TOO_LONG, Request
+from pipeline.engines import identity_of
+from pipeline.params import Model
 
 pytestmark = pytest.mark.slow
 
@@ -70,3 +76,58 @@ def test_sampling_follows_the_tempered_softmax():
     picks = SeededSampler(requests)(None, logits.repeat(4000, 1)).argmax(dim=1)
     shares = picks.bincount(minlength=4) / 4000
     assert torch.allclose(shares, (logits / 0.5).softmax(dim=0), atol=0.025)
+
+
+@pytest.mark.parametrize(
+    ("prompt", "banned"),
+    [("What colour is the sky?", "blue"), ("Repeat the word: Kilimanjaro", "kilimanjaro")],
+)
+def test_a_ban_holds_for_its_own_request_only(engine, prompt, banned):
+    request = Request(prompt, 0, 16)
+    replies = answers(engine, request, replace(request, banned=(banned,)))
+    said = [bool(re.search(rf"\b{banned}\b", reply.text, re.IGNORECASE)) for reply in replies]
+    assert said == [True, False]
+
+
+def test_examples_reach_the_model_as_text(engine):
+    end_token = engine._tokenizer.eos_token
+    bare, plain, injected = answers(
+        engine,
+        Request("a", 0, 1),
+        Request("a", 0, 1, examples=(("b", "c d"),)),
+        Request("a", 0, 1, examples=(("b", f"c {end_token} d"),)),
+    )
+    assert bare.prompt_tokens < plain.prompt_tokens < injected.prompt_tokens - 2
+
+
+def test_more_requests_than_a_batch_holds_get_the_replies_of_plain_generate(monkeypatch):
+    engine = EmbeddedEngine(CHAT_MODEL, batch_size=2, float32=True)
+    examples = (("Capital of Italy?", "Rome"),)
+    requests = [
+        Request(prompt, temperature, 6, examples=examples)
+        for prompt in ("Capital of France?", "Tell me a story.")
+        for temperature in (0, 0.8)
+    ]
+    shared = [(reply.text, reply.finish_reason) for reply in answers(engine, *requests)]
+    monkeypatch.setattr("lscg.llm.embedded.can_share_prefixes", lambda _: False)
+    assert shared == [(reply.text, reply.finish_reason) for reply in answers(engine, *requests)]
+    assert (shared[0], shared[2][1]) == (("Paris", STOP), LENGTH)
+
+
+def test_the_fastest_precision_stays_close_to_float32():
+    fast, exact = EmbeddedEngine(CHAT_MODEL), EmbeddedEngine(CHAT_MODEL, float32=True)
+    tokens = exact._tokenise(Request("A baker pulls warm loaves from the oven before dawn.", 0, 1))
+    sequences = [tokens[:end] for end in range(1, len(tokens))]
+    ours, theirs = (each._cache.next_scores(sequences).log_softmax(1) for each in (fast, exact))
+    assert (theirs.exp() * (theirs - ours)).sum(dim=1).mean() < 0.05
+
+
+def test_the_store_tells_precisions_apart(monkeypatch):
+    def identity(name, precision):
+        monkeypatch.setattr("lscg.llm.precision._fastest_on_cpu", lambda: precision)
+        return identity_of(Model(name=name, engine="embedded", answer_mode="tagged", max_tokens=1))
+
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    on_cpus = [Precision.FLOAT32, Precision.INT8, Precision.INT7]
+    assert len({identity(CHAT_MODEL, precision) for precision in on_cpus}) == 3
+    assert identity("google/flan-t5-small", Precision.INT8) == "embedded:google/flan-t5-small"

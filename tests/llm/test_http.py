@@ -1,12 +1,13 @@
 import threading
 import time
+from dataclasses import replace
 
 import pytest
 
 from lscg.errors import LscgError
 from lscg.llm.http import HttpEngine
 from lscg.llm.protocol import TOO_LONG, Request
-from tests.support import chat_server, completion
+from tests.support import Handler, chat_server, completion, serving
 
 REQUEST = Request("Hello", temperature=0.2, max_tokens=5)
 
@@ -142,3 +143,52 @@ def test_a_wrong_model_name_lists_the_right_one():
 def test_an_unreachable_server_is_named(dead_url):
     with pytest.raises(LscgError, match=f"cannot reach an LLM server at {dead_url}/v1"):
         ask(dead_url)
+
+
+def test_no_model_name_means_the_only_model():
+    class TwoModels(Handler):
+        def do_GET(self):
+            self.send(200, {"data": [{"id": "one"}, {"id": "two"}]})
+
+    with chat_server(lambda handler, body: handler.send(200, completion(body["model"]))) as url:
+        assert dict(HttpEngine(url, None).generate([REQUEST]))[0].text == "tiny"
+    with serving(TwoModels) as url, pytest.raises(LscgError, match=r"name a model .* one, two"):
+        _ = HttpEngine(url, None).context_window
+
+
+def body_sent(request, owner, tokenise=None):
+    bodies = []
+
+    def respond(handler, body):
+        if handler.path == "/v1/tokenize":
+            return tokenise(handler, body["prompt"])
+        bodies.append(body)
+        return handler.send(200, completion("Fine."))
+
+    with chat_server(respond, owned_by=owner) as url:
+        assert ask(url, request).text == "Fine."
+    return bodies[0]
+
+
+def test_examples_and_a_schema_are_sent():
+    request = replace(REQUEST, examples=(("Hi", "Ho"),), json_schema='{"type": "object"}')
+    body = body_sent(request, "openai")
+    turns = [(turn["role"], turn["content"]) for turn in body["messages"]]
+    assert turns == [("user", "Hi"), ("assistant", "Ho"), ("user", "Hello")]
+    assert body["response_format"]["json_schema"]["schema"] == {"type": "object"}
+
+
+def test_bans_become_sglangs_logit_bias():
+    tokens = {" ski": [1], "Ski": [2], " drape": [3, 4], " trial": [5], " free": [6]}
+
+    def tokenise(handler, texts):
+        handler.send(200, {"tokens": [tokens.get(text, [8, 9]) for text in texts]})
+
+    body = body_sent(replace(REQUEST, banned=("ski", "drape", "free trial")), "sglang", tokenise)
+    assert body["logit_bias"] == dict.fromkeys(["1", "2", "3", "5"], -100)
+
+
+@pytest.mark.parametrize("owner", ["sglang", "openai"])
+def test_a_server_without_a_tokeniser_gets_no_ban(owner):
+    request = replace(REQUEST, banned=("ski",))
+    assert "logit_bias" not in body_sent(request, owner, lambda handler, _: handler.send(404, {}))

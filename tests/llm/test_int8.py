@@ -1,0 +1,50 @@
+import os
+import subprocess
+import sys
+
+import pytest
+import torch
+
+from lscg.llm.int8 import Int8Linear
+from lscg.llm.precision import WEIGHT_BITS, _fastest_on_cpu
+from tests.support import ROOT
+
+BITS = WEIGHT_BITS.get(_fastest_on_cpu())
+pytestmark = pytest.mark.skipif(BITS is None, reason="the integer kernels need an x86 CPU")
+
+
+@pytest.fixture(autouse=True)
+def _seeded():
+    torch.manual_seed(0)
+
+
+def error(linear, inputs):
+    expected = linear(inputs)
+    return (Int8Linear(linear, BITS)(inputs) - expected).norm(dim=-1) / expected.norm(dim=-1)
+
+
+@pytest.mark.parametrize("columns", [256, 96, 33])
+def test_outputs_are_close_for_small_and_large_tokens_alike(columns):
+    inputs = torch.randn(1, 4, columns) * torch.tensor([0, 0.01, 1, 1000])[:, None]
+    assert error(torch.nn.Linear(columns, 200), inputs).max() < 0.03
+
+
+def test_an_outlying_channel_does_not_drown_the_rest():
+    linear, inputs = torch.nn.Linear(1024, 64, bias=False), torch.randn(4, 1024)
+    inputs[:, 0] = 100
+    linear.weight.data[:, 0] = 0
+    assert error(linear, inputs).max() < 0.08
+
+
+def test_a_tokens_output_does_not_depend_on_its_batch():
+    layer, inputs = Int8Linear(torch.nn.Linear(128, 64), BITS), torch.randn(5, 128)
+    inputs[1] *= 1000
+    assert torch.allclose(layer(inputs)[:1], layer(inputs[:1]), atol=1e-5)
+
+
+@pytest.mark.slow
+def test_a_cpu_without_vnni_gets_weights_that_cannot_overflow():
+    code = "from lscg.llm.int8 import sums_are_exact as exact; print(exact(8), exact(7))"
+    limited = os.environ | {"ONEDNN_MAX_CPU_ISA": "AVX2"}
+    printed = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, env=limited)
+    assert printed.split() == [b"False", b"True"]
