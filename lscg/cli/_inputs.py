@@ -45,7 +45,7 @@ def read_blocks(name: str) -> Iterator[bytes]:
             # A pipe may now keep us waiting, and what was found so far should not wait with us.
             sys.stdout.flush()
             try:
-                block = file.read1(_BLOCK_BYTES)  # type: ignore[attr-defined]
+                block = file.read1(_BLOCK_BYTES)  # type: ignore[union-attr]
             except OSError as error:
                 raise LscgError(f"cannot read {name}: {error.strerror}") from error
             if not block:

@@ -1,7 +1,7 @@
 """English stems, lemmas and inflections of folded words. Nothing here downloads data."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Set
 from functools import cache, lru_cache
 
 from lscg.words.lexicon import curated_lemmas, forms_by_lemma, wide_table
@@ -15,7 +15,19 @@ _FUNCTION_WORDS = frozenset(
     hers it its they them their theirs who whom whose and or but nor if as so than at by for from
     in into of on onto to with no not""".split()  # noqa: SIM905
 )
-_REGULAR_ENDINGS = ("s", "ed", "ing", "ier", "iest")
+# What a lemma may have in place of an ending, by the ending's last letter.
+_ENDINGS = {
+    "s": [("s", [""]), ("es", ["", "is"]), ("ies", ["y"]), ("ices", ["ex", "ix"])],
+    "d": [("ed", ["", "e"]), ("ied", ["y"])],
+    "g": [("ing", ["", "e"]), ("ying", ["ie"])],
+    "r": [("er", ["", "e"]), ("ier", ["y"])],
+    "t": [("est", ["", "e"]), ("iest", ["y"])],
+    "i": [("i", ["us", "o"])],
+    "a": [("a", ["um", "on"]), ("ata", ["a"])],
+    "e": [("ae", ["a"])],
+}
+_LONGEST_LAST_PART = 8
+_VOWELS = re.compile(r"[aeiouy]+")
 _CONSONANT_Y = re.compile(r"[^aeiou]y$")
 _SHORT_SYLLABLE = re.compile(r"(?:[^aeiou]|qu)[aeiou][b-df-hj-np-tvz]$")
 
@@ -45,20 +57,22 @@ def is_known(word: str) -> bool:
     return word in _FUNCTION_WORDS or bool(curated_lemmas(word) or _wide_lemma(word))
 
 
-def lemmas(word: str) -> frozenset[str]:
-    """The word and its lemmas under any part of speech: "leaves" gives "leaf" and "leave"."""
+def lemmas(word: str, among: Set[str] | None = None) -> set[str]:
+    """The word and its lemmas under any part of speech: "leaves" gives "leaf" and "leave".
+
+    With `among`, only those in it. That spares most work, and most texts the wide table.
+    """
     if word.endswith(_NEGATION):
         verb = IRREGULAR_NEGATIONS.get(word, word.removesuffix(_NEGATION))
-        return frozenset((word, verb, *curated_lemmas(verb)))
-    if word in _FUNCTION_WORDS:
-        return frozenset((word,))
-    found = curated_lemmas(word)
-    # The wide table speaks only where the curated one knows the word as nothing but itself.
-    if found.count(word) == len(found):
-        if (lemma := _wide_lemma(word)) is not None:
-            found.append(lemma)
-        found = [lemma for lemma in found or _regular_bases(word) if _inflects(lemma)]
-    return frozenset((word, *found))
+        found = {word, verb, *curated_lemmas(verb)}
+    elif word in _FUNCTION_WORDS:
+        found = {word}
+    else:
+        curated = curated_lemmas(word)
+        found = {word, *curated}
+        if len(found) == 1:
+            found.update(_guessed_lemmas(word, among, known=bool(curated)))
+    return found if among is None else found & among
 
 
 def forms_of(word: str) -> frozenset[str]:
@@ -67,7 +81,31 @@ def forms_of(word: str) -> frozenset[str]:
     forms.update([form + _NEGATION for form in forms if form == word or curated_lemmas(form)])
     # "wouldn't" and the like are covered above, and "won't" here.
     forms.update(form for form, verb in IRREGULAR_NEGATIONS.items() if verb in forms)
-    return frozenset(form for form in forms if word in lemmas(form))
+    return frozenset(form for form in forms if lemmas(form, {word}))
+
+
+def _guessed_lemmas(word: str, among: Set[str] | None, *, known: bool) -> Iterator[str]:
+    """For a word that the curated table lacks, or has only as a word of its own."""
+    guesses = [
+        word[: -len(ending)] + replacement
+        for ending, replacements in _ENDINGS.get(word[-1:], ())
+        if word.endswith(ending)
+        for replacement in replacements
+    ]
+    guesses += [guess[:-1] for guess in guesses if guess[-2:-1] == guess[-1:] or guess[-1:] == "k"]
+    if not known:
+        # A compound inflects as its last part does: "outsold", "fishwives".
+        for cut in range(max(2, len(word) - _LONGEST_LAST_PART), len(word) - 2):
+            guesses += [word[:cut] + lemma for lemma in curated_lemmas(word[cut:])]
+    for guess in guesses:
+        if (among is None or guess in among) and guess != word and _inflects(guess):
+            regular = word in _regular_forms(guess)
+            # A known word needs both: "congratulations" is a form, and "news" is not.
+            if known:
+                if regular and _wide_lemma(word) == guess:
+                    yield guess
+            elif regular or _wide_lemma(word) == guess:
+                yield guess
 
 
 def _inflects(lemma: str) -> bool:
@@ -81,7 +119,6 @@ def _wide_lemma(word: str) -> str | None:
 
 
 def _regular_forms(base: str) -> set[str]:
-    """Stress decides whether a last consonant doubles, so both spellings count."""
     forms = {base + "s"}
     if base.endswith(("s", "x", "z", "ch", "sh", "o")):
         forms.add(base + "es")
@@ -91,15 +128,10 @@ def _regular_forms(base: str) -> set[str]:
         forms.update(base[:-1] + ending for ending in ("ies", "ied", "ier", "iest"))
     if base.endswith("e"):
         return forms | {base + "d", base + "ing", base[:-1] + "ing"}
-    roots = [base, base + base[-1]] if _SHORT_SYLLABLE.search(base) else [base]
+    roots = [base]
+    if _SHORT_SYLLABLE.search(base):
+        # One syllable always doubles its last consonant. With more, the stress decides.
+        roots = [base + base[-1], *(roots if len(_VOWELS.findall(base)) > 1 else ())]
     if base.endswith("c"):
         roots.append(base + "k")
     return forms | {root + ending for root in roots for ending in ("ed", "ing")}
-
-
-def _regular_bases(word: str) -> list[str]:
-    if not word.endswith(_REGULAR_ENDINGS):
-        return []
-    roots = [word[:-cut] for cut in range(1, min(5, len(word)))]
-    guesses = {root + letter for root in roots for letter in ("", "e", "y")}
-    return [base for base in guesses if word in _regular_forms(base)]

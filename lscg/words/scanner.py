@@ -5,8 +5,8 @@ from lscg.words.entry import Match
 from lscg.words.matcher import Matcher, Stretch
 from lscg.words.tokens import left_context, spell
 
-# Small enough for the processor's cache.
-_WINDOW = 1 << 16
+# Bounds the memory that a long text takes.
+_WINDOW = 1 << 20
 _MAX_HELD = 1_000_000
 
 
@@ -37,7 +37,8 @@ class Scanner:
         offset = self._held_from - len(self._context)
         stretch = Stretch(text, offset, len(self._context), final, self._eager)
         matches, self.settled = self._banned.scan(stretch)
-        allowed, resume = [], self.settled
+        allowed: list[Match] = []
+        resume = self.settled
         if self._allowed is not None and (matches or not final):
             allowed, allowed_undecided = self._allowed.scan(stretch)
             resume = min(resume, allowed_undecided)

@@ -29,10 +29,10 @@ class Spellings:
         if len(token) > MAX_TOKEN_LENGTH:
             return ()
         word = fold(token)
-        found = self._listed.intersection(lemmas(word) if self._inflected else (word,))
+        found = lemmas(word, self._listed) if self._inflected else self._listed & {word}
         if self._by_stem:
             found.update(self._by_stem.get(stem(word), ()))
-        return found
+        return tuple(found)
 
 
 class Beginnings:

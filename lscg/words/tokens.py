@@ -40,6 +40,7 @@ _CLITIC = regex.compile(
 _OPEN_END = regex.compile(rf"(?:(?<=[nN]){_APOSTROPHE})?\Z")
 _MARK_RUN = regex.compile(rf"({_MARK}){_MARK}+")
 _CONTEXT_LENGTH = 4
+_ASCII = bytes(range(128))
 
 
 def spell(entry: str) -> Iterator[tuple[bool, str]]:
@@ -79,7 +80,9 @@ class VisibleText:
     def __init__(self, original: str) -> None:
         self._cuts: list[int] = []
         self._removed = [0]
-        for run in () if original.isascii() else INVISIBLE.finditer(original):
+        # Searching only what is not ASCII is many times quicker, and mostly finds nothing.
+        rare = original.encode(errors="ignore").translate(None, _ASCII).decode()
+        for run in INVISIBLE.finditer(original) if INVISIBLE.search(rare) else ():
             self._cuts.append(run.start() - self._removed[-1])
             self._removed.append(self._removed[-1] + len(run[0]))
         self.shifted = bool(self._cuts)

@@ -32,6 +32,7 @@ class Trie:
         self.root = Edges()
         self._mode: MatchMode = mode
         self._listed: set[str] = set()
+        self._second_tokens: set[str] = set()
         for number, entry in enumerate(entries):
             for path in _paths(entry.text):
                 self._add(path, number)
@@ -48,11 +49,17 @@ class Trie:
                 edges = node.adjacent = node.adjacent or Edges()
             node = edges.nodes.setdefault(token, Node())
             self._listed.add(token)
+        if len(path) > 1:
+            self._second_tokens.add(path[1][1])
         if node is not None:
             node.ends += (number,)
 
     def step(self, edges: Edges, token: str) -> list[Node]:
         return [edges.nodes[word] for word in self._spellings[token] if word in edges.nodes]
+
+    def is_second(self, token: str) -> bool:
+        """Whether the token can be the second of any phrase."""
+        return not self._second_tokens.isdisjoint(self._spellings[token])
 
     def awaits(self, edges: Edges, text: str, token: "regex.Match[str]", *, eager: bool) -> bool:
         """Whether the token may still grow, and could then follow one of the edges.

@@ -1,0 +1,1 @@
+"""Speed, memory and accuracy beside peers. `make bench` runs them all."""
