@@ -17,7 +17,9 @@ stages:
       - lscg/llm/draft.py
       - lscg/llm/embedded.py
       - lscg/llm/http.py
+      - lscg/llm/int8.py
       - lscg/llm/openai_format.py
+      - lscg/llm/precision.py
       - lscg/llm/prefix_cache.py
       - lscg/llm/protocol.py
       - lscg/pretrained.py
@@ -40,7 +42,9 @@ stages:
       - lscg/llm/draft.py
       - lscg/llm/embedded.py
       - lscg/llm/http.py
+      - lscg/llm/int8.py
       - lscg/llm/openai_format.py
+      - lscg/llm/precision.py
       - lscg/llm/prefix_cache.py
       - lscg/llm/protocol.py
       - lscg/pretrained.py
@@ -101,6 +105,7 @@ stages:
       - pipeline/stages/pools.py
       - lscg/seeding.py
       - lscg/textfile.py
+      - lscg/words/bulk.py
       - lscg/words/entry.py
       - lscg/words/lexicon.py
       - lscg/words/lists/_advice.py
@@ -125,6 +130,7 @@ stages:
       - lscg/words/memo.py
       - lscg/words/morphology.py
       - lscg/words/normalise.py
+      - lscg/words/pieces.py
       - lscg/words/scanner.py
       - lscg/words/spellings.py
       - lscg/words/tokens.py
@@ -160,6 +166,7 @@ stages:
       - data/pools
       - pipeline/stages/audit.py
       - lscg/textfile.py
+      - lscg/words/bulk.py
       - lscg/words/entry.py
       - lscg/words/lexicon.py
       - lscg/words/lists/_advice.py
@@ -184,6 +191,7 @@ stages:
       - lscg/words/memo.py
       - lscg/words/morphology.py
       - lscg/words/normalise.py
+      - lscg/words/pieces.py
       - lscg/words/scanner.py
       - lscg/words/spellings.py
       - lscg/words/tokens.py
@@ -215,7 +223,7 @@ stages:
       - pipeline/judge/entailment.py
       - pipeline/judge/geval.py
       - pipeline/judge/metric.py
-      - pipeline/judge/nli.py
+      - pipeline/judge/scorers.py
       - pipeline/sources/labelled_pairs.py
       - pipeline/sources/origin.py
       - pipeline/sources/swords.py
@@ -281,6 +289,7 @@ stages:
       - lscg/pretrained.py
       - lscg/seeding.py
       - lscg/textfile.py
+      - lscg/words/bulk.py
       - lscg/words/entry.py
       - lscg/words/lexicon.py
       - lscg/words/lists/_advice.py
@@ -305,6 +314,7 @@ stages:
       - lscg/words/memo.py
       - lscg/words/morphology.py
       - lscg/words/normalise.py
+      - lscg/words/pieces.py
       - lscg/words/scanner.py
       - lscg/words/spellings.py
       - lscg/words/tokens.py
@@ -387,13 +397,16 @@ stages:
       - lscg/llm/draft.py
       - lscg/llm/embedded.py
       - lscg/llm/http.py
+      - lscg/llm/int8.py
       - lscg/llm/openai_format.py
+      - lscg/llm/precision.py
       - lscg/llm/prefix_cache.py
       - lscg/llm/protocol.py
       - lscg/pretrained.py
       - lscg/seeding.py
       - lscg/strategies
       - lscg/textfile.py
+      - lscg/words/bulk.py
       - lscg/words/entry.py
       - lscg/words/lexicon.py
       - lscg/words/lists/_advice.py
@@ -418,6 +431,7 @@ stages:
       - lscg/words/memo.py
       - lscg/words/morphology.py
       - lscg/words/normalise.py
+      - lscg/words/pieces.py
       - lscg/words/scanner.py
       - lscg/words/spellings.py
       - lscg/words/tokens.py
@@ -462,7 +476,9 @@ stages:
       - lscg/llm/draft.py
       - lscg/llm/embedded.py
       - lscg/llm/http.py
+      - lscg/llm/int8.py
       - lscg/llm/openai_format.py
+      - lscg/llm/precision.py
       - lscg/llm/prefix_cache.py
       - lscg/llm/protocol.py
       - lscg/pretrained.py
@@ -471,6 +487,7 @@ stages:
       - lscg/seeding.py
       - lscg/strategies
       - lscg/textfile.py
+      - lscg/words/bulk.py
       - lscg/words/entry.py
       - lscg/words/lexicon.py
       - lscg/words/lists/_advice.py
@@ -495,6 +512,7 @@ stages:
       - lscg/words/memo.py
       - lscg/words/morphology.py
       - lscg/words/normalise.py
+      - lscg/words/pieces.py
       - lscg/words/scanner.py
       - lscg/words/spellings.py
       - lscg/words/tokens.py
@@ -524,6 +542,7 @@ stages:
       - lscg/pretrained.py
       - lscg/seeding.py
       - lscg/textfile.py
+      - lscg/words/bulk.py
       - lscg/words/entry.py
       - lscg/words/lexicon.py
       - lscg/words/lists/_advice.py
@@ -548,6 +567,7 @@ stages:
       - lscg/words/memo.py
       - lscg/words/morphology.py
       - lscg/words/normalise.py
+      - lscg/words/pieces.py
       - lscg/words/scanner.py
       - lscg/words/spellings.py
       - lscg/words/tokens.py
@@ -557,7 +577,7 @@ stages:
       - pipeline/judge/entailment.py
       - pipeline/judge/geval.py
       - pipeline/judge/metric.py
-      - pipeline/judge/nli.py
+      - pipeline/judge/scorers.py
       - pipeline/moderator/scoring.py
       - pipeline/store.py
       - pipeline/stored_engine.py

@@ -75,9 +75,10 @@ moderator:
 judge:
   metric: entailment # the paper: geval, which needs a url and max_tokens
   model: facebook/bart-large-mnli # the paper: gpt-4.1
+  fluency_model: openai-community/gpt2 # for entailment only
   threshold: calibrated # the paper: 0.8
   pairs: data/origins/swords.yaml # or a TSV file of source, rewrite and label
-  pairs_per_label: 150
+  pairs_per_label: 120
   seed: 13
 
 score:

@@ -75,6 +75,7 @@ Name = Annotated[str, Field(min_length=1)]
 Positive = Annotated[float, Field(gt=0)]
 Seed = Annotated[int, Field(ge=0, lt=2**32)]
 Url = Annotated[str, AfterValidator(_server_url)]
+ModeratorStrategy = Literal["simple", "focusnet", "verified"]
 Sizes = Annotated[list[PositiveInt], Field(min_length=1), AfterValidator(_distinct)]
 
 
@@ -167,9 +168,7 @@ class WordChecker(Section):
 
 class Moderator(Section):
     models: Annotated[list[Model], Field(min_length=1)]
-    strategies: Annotated[
-        dict[Literal["simple", "focusnet", "verified"], StrategyGrid], Field(min_length=1)
-    ]
+    strategies: Annotated[dict[ModeratorStrategy, StrategyGrid], Field(min_length=1)]
     prompts: Annotated[str, AfterValidator(_working_moderator_prompts)]
     seed: Seed
 
@@ -181,6 +180,7 @@ class Judge(Section):
     pairs: File
     pairs_per_label: PositiveInt
     seed: Seed
+    fluency_model: Name | None = None
     url: Url | None = None
     max_tokens: PositiveInt | None = None
     revision: Name | None = None
@@ -191,6 +191,8 @@ class Judge(Section):
     def _server_fits_metric(self) -> Self:
         if self.metric == "geval" and not (self.url and self.max_tokens):
             raise ValueError("metric geval needs a url and max_tokens")
+        if self.metric == "geval" and self.fluency_model:
+            raise ValueError("fluency_model is for metric entailment")
         if self.metric == "entailment" and (self.url or self.max_tokens):
             raise ValueError("url and max_tokens are for metric geval")
         return self

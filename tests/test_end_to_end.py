@@ -23,6 +23,7 @@ pytestmark = pytest.mark.slow
 
 MODEL = "google/flan-t5-small"
 STRATEGIES = ["simple", "cot", "best_of_n", "explicit", "rag", "focusnet"]
+MODERATORS = ["simple", "focusnet", "verified"]
 FLOW = [sys.executable, "-m", "flows.word_checker"]
 
 
@@ -56,7 +57,8 @@ def first_run(tmp_path_factory):
     create_workspace(ROOT, folder)
     grid = {name: {"sizes": [1, 100], "sentences": 4, "temperature": 0.4} for name in STRATEGIES}
     changes = {"models.0.name": MODEL, "models.0.max_tokens": 8, "word_checker.strategies": grid}
-    edit_params(folder, changes)
+    grid = {name: {"sizes": [100], "sentences": 4, "temperature": 0.4} for name in MODERATORS}
+    edit_params(folder, changes | {"moderator.strategies": grid})
     # In git, as a researcher has it, so that `dvc metrics diff` has something to compare with.
     run(folder, "git", "init", "--quiet")
     for name in (".dvc/config", ".dvc/.gitignore", ".gitignore"):
@@ -86,13 +88,30 @@ def test_a_run_writes_every_metric_and_stores_every_call(first_run):
     assert sorted(cells) == sorted(STRATEGIES)
     simple = cells["simple"]["f100"]
     assert (simple["n"], simple["unparsed"], simple["answer_mode"]) == (4, 0, "constrained")
-    calls = stored(first_run)
+    calls = stored(first_run).query("model.str.contains(@MODEL)")
     # Eight tokens are too few for some of the judges, though never for the verdict.
     assert cells["best_of_n"]["f100"]["truncated"] > simple["truncated"] == 0
     assert set(calls["repeat"]) == {0, 1, 2}
     assert (calls[["prompt_tokens", "completion_tokens", "latency_s"]] > 0).all(axis=None)
     summary = run(first_run, "python", "-m", "pipeline.summary")
     assert f"{simple['accuracy']:.2f} ({simple['ci_low']:.2f}-" in summary
+
+
+def test_a_run_moderates_and_judges(first_run):
+    (judge,) = metrics(first_run, "judge").values()
+    assert judge["auc"] > 0.9
+    (cells,) = metrics(first_run, "moderator").values()
+    assert list(cells) == MODERATORS
+    for name in MODERATORS:
+        cell = cells[name]["f100"]
+        assert (cell["n_invalid"], cell["n_valid"]) == (2, 2)
+        assert cell["detected"] >= cell["infraction_free"] >= cell["semantically_valid"]
+    verified = cells["verified"]["f100"]
+    assert (verified["detected"], verified["true_negative"]) == (1, 1)
+    assert 2 * verified["infraction_free"] + verified["n_masked"] + verified["n_failed"] == 2
+    assert "verified, f100" in run(first_run, "python", "-m", "pipeline.summary")
+    examples = run(first_run, "python", "-m", "pipeline.moderator.examples")
+    assert len(re.findall(r"\| (pass|miss): ", examples)) == 2
 
 
 @pytest.mark.parametrize("strategy", ["cot", "rag", "focusnet"])
@@ -125,7 +144,7 @@ def test_a_new_scorer_repeats_no_call(folder):
     before = stored(folder)
     with (folder / "lscg/llm/answers.py").open("a") as scorer:
         scorer.write("\n\ndef parse_verdict(text):\n    return None\n")
-    assert repro(folder) == ["word_checker", "score"]
+    assert repro(folder, "score") == ["word_checker", "score"]
     assert metrics(folder, "word_checker")[MODEL]["simple"]["f1"]["unparsed"] == 1
     assert stored(folder).equals(before)
 

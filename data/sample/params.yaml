@@ -64,6 +64,7 @@ moderator:
 judge:
   metric: entailment
   model: cross-encoder/nli-MiniLM2-L6-H768
+  fluency_model: distilbert/distilgpt2
   threshold: calibrated
   pairs: data/sample/pairs.tsv
   pairs_per_label: 20

@@ -8,7 +8,7 @@ from lscg.llm.http import HttpEngine
 from lscg.llm.protocol import Engine
 from pipeline.judge.entailment import EntailmentMetric
 from pipeline.judge.geval import GEvalMetric
-from pipeline.judge.metric import MeaningMetric, Pair, Verdict, judge_pairs
+from pipeline.judge.metric import Pair, Verdict, judge_pairs
 from pipeline.params import Judge
 from pipeline.store import Store
 from pipeline.stored_engine import StoredEngine
@@ -18,27 +18,35 @@ API_KEY_VARIABLE = "LSCG_JUDGE_API_KEY"
 
 
 def open_judge(settings: Judge, store: Store) -> Callable[[Sequence[Pair]], list[Verdict]]:
-    kind = "http" if settings.url else "nli"
-    identity = f"{kind}:{settings.model}" + (f"@{settings.revision}" if settings.revision else "")
-    engine = StoredEngine(store, identity, partial(_open_engine, settings))
-    metric: MeaningMetric = (
-        GEvalMetric(engine, max_tokens=settings.max_tokens)
-        if settings.max_tokens
-        else EntailmentMetric(engine)
+    name = settings.model + (f"@{settings.revision}" if settings.revision else "")
+    if settings.url and settings.max_tokens:
+        server = StoredEngine(store, f"http:{name}", partial(_server, settings.url, settings))
+        return partial(judge_pairs, GEvalMetric(server, max_tokens=settings.max_tokens))
+    nli = StoredEngine(store, f"nli:{name}", partial(_nli, settings))
+    surprisal = None
+    if fluency := settings.fluency_model:
+        surprisal = StoredEngine(store, f"surprisal:{fluency}", partial(_surprisal, fluency))
+    return partial(judge_pairs, EntailmentMetric(nli, surprisal))
+
+
+def _server(url: str, settings: Judge) -> Engine:
+    return HttpEngine(
+        url,
+        settings.model,
+        api_key=os.environ.get(API_KEY_VARIABLE),
+        concurrency=settings.concurrency,
+        timeout_s=settings.timeout_s,
     )
-    return partial(judge_pairs, metric)
 
 
-def _open_engine(settings: Judge) -> Engine:
-    if settings.url:
-        return HttpEngine(
-            settings.url,
-            settings.model,
-            api_key=os.environ.get(API_KEY_VARIABLE),
-            concurrency=settings.concurrency,
-            timeout_s=settings.timeout_s,
-        )
-    # Imported late: torch takes seconds to load, and stored verdicts do not need it.
-    from pipeline.judge.nli import NliEngine
+# Imported late: torch takes seconds to load, and stored verdicts do not need it.
+def _nli(settings: Judge) -> Engine:
+    from pipeline.judge.scorers import NliEngine
 
     return NliEngine(settings.model, revision=settings.revision)
+
+
+def _surprisal(model: str) -> Engine:
+    from pipeline.judge.scorers import SurprisalEngine
+
+    return SurprisalEngine(model)

@@ -1,6 +1,7 @@
 """The paper's judge: deepeval's GEval, asked through one of our engines."""
 
 import json
+from collections.abc import Sequence
 from typing import Any, Self
 
 from deepeval.metrics import GEval
@@ -44,7 +45,7 @@ _SCHEMA = {
 }
 
 
-class _EngineModel(DeepEvalBaseLLM):
+class _EngineModel(DeepEvalBaseLLM):  # type: ignore[no-untyped-call]
     def __init__(self, replies: Replies, max_tokens: int) -> None:
         self._replies = replies
         self._max_tokens = max_tokens
@@ -66,12 +67,12 @@ class _EngineModel(DeepEvalBaseLLM):
         return "engine"
 
 
-class GEvalMetric(GEval):
+class GEvalMetric(GEval):  # type: ignore[no-untyped-call]
     """Compares a case's `input` with its `actual_output`."""
 
     def __init__(self, engine: Engine, *, max_tokens: int, threshold: float = 0.8) -> None:
-        self.replies = Replies(engine)
-        self._judge = _EngineModel(self.replies, max_tokens)
+        self._replies = Replies(engine)
+        self._judge = _EngineModel(self._replies, max_tokens)
         super().__init__(
             name="Same meaning",
             evaluation_params=[SingleTurnParams.INPUT, SingleTurnParams.ACTUAL_OUTPUT],
@@ -82,13 +83,16 @@ class GEvalMetric(GEval):
             async_mode=False,
         )
 
-    def requests_for(self, test_case: LLMTestCase) -> list[Request]:
-        return [self._judge.request(self._results_prompt(test_case, False, None))]
+    def prefetch(self, test_cases: Sequence[LLMTestCase]) -> None:
+        self._replies.to([self._request(case) for case in test_cases])
 
     def measure(self, test_case: LLMTestCase, *args: Any, **kwargs: Any) -> float:
         # Fail before deepeval is involved, which turns errors into its own by their wording.
-        read_verdict(self.replies.to(self.requests_for(test_case))[0])
+        read_verdict(self._replies.to([self._request(test_case)])[0])
         return super().measure(test_case, _show_indicator=False)
+
+    def _request(self, test_case: LLMTestCase) -> Request:
+        return self._judge.request(self._results_prompt(test_case, False, None))
 
 
 def read_verdict(reply: Reply) -> ReasonScore:

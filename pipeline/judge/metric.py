@@ -35,10 +35,10 @@ class Replies:
 
 
 class MeaningMetric(Protocol):
-    replies: Replies
     reason: str | None
 
-    def requests_for(self, test_case: LLMTestCase) -> list[Request]: ...
+    def prefetch(self, test_cases: Sequence[LLMTestCase]) -> None:
+        """Make at once every call that measuring these cases will need."""
 
     def measure(self, test_case: LLMTestCase) -> float: ...
 
@@ -47,7 +47,7 @@ def judge_pairs(metric: MeaningMetric, pairs: Sequence[Pair]) -> list[Verdict]:
     """One verdict per pair. The engine's own errors are raised: they are no verdicts."""
     # deepeval refuses an empty output.
     cases = {pair: _case(*pair) for pair in pairs if pair[1].strip()}
-    metric.replies.to([request for case in cases.values() for request in metric.requests_for(case)])
+    metric.prefetch(list(cases.values()))
     verdicts = {pair: _verdict(metric, case) for pair, case in cases.items()}
     return [verdicts.get(pair, Verdict(0.0, "the rewrite is empty")) for pair in pairs]
 

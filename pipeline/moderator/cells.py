@@ -12,7 +12,7 @@ from lscg.rewrite.verified import rewrite_sentences
 from lscg.words.wordlist import WordList
 from pipeline import paths, schemas
 from pipeline.moderator.prompting import ModeratorPrompts, Outcome, read_outcome
-from pipeline.params import Model, Moderator
+from pipeline.params import Model, Moderator, ModeratorStrategy
 from pipeline.tables import read_table
 
 # Enough to fill the engine's batches, and few enough for the progress bar to move.
@@ -22,7 +22,7 @@ _SENTENCES_PER_STEP = 50
 @dataclass(frozen=True)
 class Cell:
     model: Model
-    strategy: str
+    strategy: ModeratorStrategy
     size: int
 
 

@@ -1,7 +1,7 @@
 """Swords (Lee et al., 2021) as pairs of sentences: people voted on replacing one word."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 import lemminflect
@@ -61,7 +61,7 @@ def read_swords(archive: Archive) -> list[LabelledPair]:
         raise LscgError(f"{archive.path} is not in Swords' format: {first_line(error)}") from None
 
 
-def label_of(votes: list[str]) -> Label:
+def label_of(votes: Sequence[str]) -> Label:
     """Swords' own classes: most voters would use the substitute, or none would."""
     share = votes.count("TRUE") / max(1, len(votes) - votes.count("UNSURE"))
     return "same" if share > 0.5 else "disputed" if share else "different"

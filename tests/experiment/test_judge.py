@@ -1,4 +1,5 @@
 import json
+import math
 import subprocess
 import sys
 
@@ -7,12 +8,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lscg.errors import LscgError
-from lscg.llm.protocol import LENGTH, TOO_LONG
+from lscg.llm.protocol import LENGTH, TOO_LONG, Request
 from pipeline import paths
 from pipeline.judge.choice import open_judge
 from pipeline.judge.entailment import EntailmentMetric
 from pipeline.judge.geval import GEvalMetric, read_verdict
 from pipeline.judge.metric import VerdictError, judge_pairs
+from pipeline.judge.scorers import NliEngine, SurprisalEngine
 from pipeline.params import load_params
 from pipeline.stages import judge as judge_stage
 from pipeline.store import Store
@@ -28,6 +30,7 @@ def geval(answer, pairs=(PAIR,)):
 
 def use_geval(folder, url):
     server = {"metric": "geval", "model": "tiny", "url": url, "max_tokens": 50, "threshold": 0.8}
+    server["fluency_model"] = None
     edit_params(folder, {f"judge.{key}": value for key, value in server.items()})
 
 
@@ -37,13 +40,21 @@ def test_entailment_is_the_weaker_direction():
         return json.dumps({"entailment": 0.9 if "hound" in premise else 0.2})
 
     pairs = [PAIR, PAIR[::-1], ("A hound.", "The hound.")]
-    verdicts = judge_pairs(EntailmentMetric(ScriptedEngine(answer)), pairs)
+    verdicts = judge_pairs(EntailmentMetric(ScriptedEngine(answer), None), pairs)
     assert [verdict.score for verdict in verdicts] == [0.2, 0.2, 0.9]
+
+
+def test_lost_fluency_lowers_a_score_but_gained_fluency_and_length_change_nothing():
+    nats = {"a b": 10, "odd b": 30, "plain b": 1, "a b c d": 20}
+    surprisal = ScriptedEngine(lambda request: str(nats[json.loads(request.prompt)]))
+    metric = EntailmentMetric(ScriptedEngine(lambda _: '{"entailment": 0.5}'), surprisal)
+    verdicts = judge_pairs(metric, [("a b", rewrite) for rewrite in nats])
+    assert [one.score for one in verdicts] == pytest.approx([0.5, 0.5 / math.e, 0.5, 0.5])
 
 
 @pytest.mark.parametrize("answer", [reply("", TOO_LONG), '{"entailment": NaN}'])
 def test_entailment_without_a_probability_is_a_failure(answer):
-    (verdict,) = judge_pairs(EntailmentMetric(ScriptedEngine(lambda _: answer)), [PAIR])
+    (verdict,) = judge_pairs(EntailmentMetric(ScriptedEngine(lambda _: answer), None), [PAIR])
     assert verdict.score is None
 
 
@@ -144,7 +155,22 @@ def test_a_real_model_judges_the_sample_and_deepeval_leaves_no_file(workspace):
 
 
 @pytest.mark.slow
-def test_a_model_without_an_entailment_label_is_refused(workspace):
-    edit_params(workspace, {"judge.model": "sentence-transformers/all-MiniLM-L6-v2"})
-    with pytest.raises(LscgError, match="is not an entailment model"):
-        judge_stage.main(load_params())
+@pytest.mark.parametrize(
+    ("scorer", "message"), [(NliEngine, "an entailment model"), (SurprisalEngine, "a causal")]
+)
+def test_a_model_of_the_wrong_kind_is_refused(scorer, message):
+    with pytest.raises(LscgError, match=f"is not {message}"):
+        scorer("sentence-transformers/all-MiniLM-L6-v2")
+
+
+@pytest.mark.slow
+def test_surprisal_follows_word_order_and_not_the_batch():
+    engine = SurprisalEngine("distilbert/distilgpt2")
+
+    def nats(*texts):
+        replies = dict(engine.generate([Request(json.dumps(text), 0, 1) for text in texts]))
+        return [float(replies[position].text) for position in range(len(texts))]
+
+    natural, jumbled, _ = nats("The dog runs home.", "The home runs. dog", "Far longer. " * 9)
+    assert natural < jumbled - 5
+    assert nats("The dog runs home.") == pytest.approx([natural], abs=1)
