@@ -7,7 +7,7 @@ ifneq ($(wildcard ../shared/data/mirror),)
 export LSCG_MIRROR ?= $(abspath ../shared/data/mirror)
 endif
 
-.PHONY: setup run demo test test-sglang
+.PHONY: setup run demo test test-sglang bench
 
 setup: .venv/.installed
 
@@ -42,3 +42,8 @@ test: setup
 
 test-sglang: setup
 	.venv/bin/pytest -m sglang
+
+BENCHMARKS ?= morphology scanning command engine
+
+bench: setup
+	@for name in $(BENCHMARKS); do .venv/bin/python -m benchmarks.$$name || exit $$?; done

@@ -55,8 +55,7 @@ def detect(head: bytes, name: str) -> Encoding:
         if head.startswith(mark):
             return Encoding(codec, mark)
     sample = head[:_SAMPLE_BYTES]
-    # Some editors pad a file's end with NULs.
-    if b"\0" in sample.rstrip(b"\0") or sample.startswith((b"\0", b"%PDF-")):
+    if sample.startswith((b"\0", b"%PDF-")) or _has_nuls(sample):
         return Encoding(_unmarked_utf16(sample, name))
     if head.isascii():
         return Encoding("utf-8")
@@ -64,6 +63,14 @@ def detect(head: bytes, name: str) -> Encoding:
     valid = len(decoded.encode("utf-16-le", errors="ignore").decode("utf-16-le"))
     stray, multibyte = len(decoded) - valid, valid - len(decoded.encode("ascii", errors="ignore"))
     return Encoding("cp1252" if stray and stray >= multibyte else "utf-8")
+
+
+def _has_nuls(sample: bytes) -> bool:
+    """Exports pad a file's end with them, or leave a few in lines that are otherwise plain."""
+    nuls = sample.rstrip(b"\0").count(0)
+    if not nuls or nuls > len(sample) / 40 or b"\n" not in sample:
+        return nuls > 0
+    return _CONTROL.search(sample.replace(b"\0", b"").decode("latin-1")) is not None
 
 
 def _unmarked_utf16(sample: bytes, name: str) -> str:
@@ -101,4 +108,4 @@ def read_text(path: Path) -> str:
         raw = path.read_bytes()
     except OSError as error:
         raise LscgError(f"cannot read {path}: {error.strerror}") from error
-    return decode(raw, str(path))[0].rstrip("\0")
+    return decode(raw, str(path))[0].replace("\0", "")

@@ -33,6 +33,11 @@ def test_blocks_may_end_inside_a_character(text, size, data):
     assert "".join(decode_blocks(blocks, "file")) == text
 
 
+def test_a_stray_nul_leaves_a_file_text():
+    text = "A fixed-width export leaves one of these\0\nbehind."
+    assert decode(text.encode(), "file")[0] == text
+
+
 def test_a_line_pasted_in_another_encoding_is_read_too():
     raw = "na\u00efve \u2014 ".encode() + "caf\u00e9".encode("cp1252")
     assert decode(raw, "file")[0] == "na\u00efve \u2014 caf\u00e9"

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from lscg.cli._console import printable
 from lscg.cli._findings import Finding
+from lscg.words.normalise import fold
 
 _HIGHLIGHT, _RESET = "\x1b[1;31m", "\x1b[0m"
 
@@ -53,9 +54,7 @@ def _as_text(file: str, finding: Finding) -> str:
     match = finding.match
     text = " ".join(match.text.split())
     line = f'{file}:{finding.line}:{finding.column}: "{text}"'
-    line += (
-        " is banned" if text.casefold() == match.entry.casefold() else f' matches "{match.entry}"'
-    )
+    line += " is banned" if fold(text) == fold(match.entry) else f' matches "{match.entry}"'
     if match.replacement is not None:
         line += f'; use "{match.replacement}"' if match.replacement else "; leave it out"
     if match.note:

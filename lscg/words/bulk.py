@@ -59,7 +59,7 @@ def _one_byte_each(text: str) -> bytes:
     if text.isascii():
         return text.encode()
     code_points = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
-    return np.minimum(code_points, _NOT_ASCII).astype(np.uint8).tobytes()
+    return bytes(np.minimum(code_points, _NOT_ASCII).astype(np.uint8))
 
 
 def _distinct(spaced: bytes, starts: Array, lengths: Array) -> tuple[Array, Array]:
