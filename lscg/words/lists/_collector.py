@@ -31,7 +31,7 @@ class Collector:
         self, line: int, text: str, replacement: str | None = None, note: str | None = None
     ) -> None:
         """Take an entry literally, unless it can only be meant as a regular expression."""
-        self._check_length(line, text)
+        self.check_length(line, text)
         if is_pattern(text):
             for spelling in self.spellings(line, text.strip()):
                 self.add_literal(line, spelling, replacement, note)
@@ -47,15 +47,14 @@ class Collector:
         text = " ".join(text.replace("\ufeff", "").split())
         if not text:
             return
-        self._check_length(line, text)
-        if len(self.entries) >= MAX_ENTRIES:
-            raise self.error(line, f"a list may have at most {MAX_ENTRIES:,} entries")
+        self.check_length(line, text)
+        self.check_count(line, len(self.entries) + 1)
         replacement = replacement and " ".join(replacement.split())
         self.entries.append(Entry(text, replacement, " ".join(note.split()) if note else None))
 
     def spellings(self, line: int, pattern: str) -> list[str]:
         """Every text that a regular expression matches, or none and a report."""
-        self._check_length(line, pattern)
+        self.check_length(line, pattern)
         try:
             return expand(pattern)
         except UnsupportedPattern as reason:
@@ -63,23 +62,26 @@ class Collector:
             return []
 
     def report(self, line: int, message: str) -> None:
-        if len(self.reports) >= MAX_ENTRIES:
-            raise self.error(line, f"a list may have at most {MAX_ENTRIES:,} entries")
+        self.check_count(line, len(self.reports) + 1)
         self.reports.append(self._located(line, message))
 
     def error(self, line: int, message: str) -> LscgError:
         return LscgError(self._located(line, message))
 
-    def _located(self, line: int, message: str) -> str:
-        sheet = f"sheet {self.sheet!r}: " if self.sheet else ""
-        # Messages quote the list, whose control characters must not reach a terminal.
-        printable = "".join(c if c.isprintable() else repr(c)[1:-1] for c in message)
-        return f"{self.name}:{line}: {sheet}{printable}"
+    def check_count(self, line: int, count: int) -> None:
+        if count > MAX_ENTRIES:
+            raise self.error(line, f"a list may have at most {MAX_ENTRIES:,} entries")
 
-    def _check_length(self, line: int, text: str) -> None:
+    def check_length(self, line: int, text: str) -> None:
         if len(text) > MAX_ENTRY_LENGTH and len(text.strip()) > MAX_ENTRY_LENGTH:
             raise self.error(
                 line,
                 f"an entry may have at most {MAX_ENTRY_LENGTH:,} characters, "
                 f"and the one that starts {text[:30]!r} has {len(text):,}",
             )
+
+    def _located(self, line: int, message: str) -> str:
+        sheet = f"sheet {self.sheet!r}: " if self.sheet else ""
+        # Messages quote the list, whose control characters must not reach a terminal.
+        printable = "".join(c if c.isprintable() else repr(c)[1:-1] for c in message)
+        return f"{self.name}:{line}: {sheet}{printable}"

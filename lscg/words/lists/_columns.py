@@ -5,7 +5,15 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from lscg.words.lists._collector import COLUMN_OPTION, Collector
-from lscg.words.lists._headers import Role, heads_details, is_surely_header, role_of, same_name
+from lscg.words.lists._headers import (
+    Role,
+    heads_details,
+    is_doubtful_header,
+    is_surely_header,
+    reads_as_title,
+    role_of,
+    same_name,
+)
 
 _MAX_TITLE_ROWS = 20
 _SAMPLE_ROWS = 500
@@ -66,7 +74,8 @@ def _header_strength(row: Row, below: list[Row], column: str | None, is_first: b
         stands_out = names[0][0].isupper() and capitals * 2 < len(below)
         named = roles[0] in (Role.WORD, Role.MAYBE_WORD)
         # pandas calls an unnamed column 0.
-        return int(is_first and ((named and stands_out) or row.cells == ["", "0"]))
+        likely = (named and stands_out) or is_doubtful_header(names[0]) or row.cells == ["", "0"]
+        return int(is_first and likely)
     if any(map(is_figure, names)) and known < 2:
         return 0
     if any(map(is_surely_header, names)) or (known >= 2 and Role.WORD in roles):
@@ -76,14 +85,16 @@ def _header_strength(row: Row, below: list[Row], column: str | None, is_first: b
     if any(map(heads_details, names)) and not any(set(names) & set(r.cells) for r in below[:20]):
         return 3
     heads_figures = any(
-        not _stands_for_figure(name) and _all_figures([other.cell(index) for other in below])
+        not _stands_for_figure(name) and _all_figures(below, index)
         for index, name in enumerate(row.cells)
     )
     return 3 if heads_figures else 0
 
 
-def _all_figures(cells: list[str]) -> bool:
-    return all(map(_stands_for_figure, cells)) and any(map(is_figure, cells))
+def _all_figures(rows: list[Row], index: int) -> bool:
+    return all(_stands_for_figure(row.cell(index)) for row in rows) and any(
+        is_figure(row.cell(index)) for row in rows
+    )
 
 
 def _stands_for_figure(cell: str) -> bool:
@@ -97,7 +108,10 @@ def _may_be_title(row: Row, width: int, set_apart: bool) -> bool:
         return set_apart or len(cells) < width or cells[0].endswith(":") or is_figure(cells[1])
     if width > 1:
         return True
-    return not cells[0].islower() and (set_apart or " " in cells[0])
+    text = cells[0]
+    if text.islower():
+        return reads_as_title(text.capitalize())
+    return set_apart or " " in text or role_of(text) is Role.WORD
 
 
 def choose_columns(
@@ -140,18 +154,15 @@ def _guess_word_column(
     def having(role: Role, among: list[int]) -> list[int]:
         return [i for i in among if (roles[i] if i < len(roles) else Role.UNKNOWN) is role]
 
-    textual = [
-        index
-        for index in used
-        if not _all_figures([row.cell(index) for row in body])
-        and not _holds_only_flags(body, index)
-    ]
+    not_figures = [index for index in used if not _all_figures(body, index)]
+    textual = [index for index in not_figures if not _holds_only_flags(body, index)]
     candidates = (
         having(Role.WORD, textual)
         or having(Role.WORD, list(range(len(names))))
         or having(Role.MAYBE_WORD, textual)
         or having(Role.UNKNOWN, textual)
         or textual
+        or not_figures
         or used
     )
     if len(candidates) == 1:

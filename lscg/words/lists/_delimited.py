@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from lscg.words.lists._collector import MAX_VALUES, Collector
 from lscg.words.lists._columns import Row
+from lscg.words.lists._headers import is_surely_header
 from lscg.words.lists._table import Table, find_table, read_table
 
 _SEPARATORS = "\t;,|"
@@ -67,22 +68,30 @@ def _rows(lines: list[str], separator: str) -> Iterator[Row]:
     separator = separator if separator not in ("", '"') else "\0"
     position = 0
     while position < len(lines):
-        line, start = lines[position], position
-        position += 1
-        cells = line.split(separator)
-        if '"' in line and not line.startswith("# "):
-            rest = (lines[index].rstrip(" ") + "\n" for index in range(start, len(lines)))
-            reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
-            try:
-                cells = next(reader)
+        start = position
+        rest = (lines[index].rstrip(" ") + "\n" for index in range(start, len(lines)))
+        reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
+        try:
+            for cells in reader:
+                yield _row(position + 1, cells, lines[position])
                 position = start + reader.line_num
-            except csv.Error:
-                # A stray quote must not swallow the lines after it.
-                cells = [_unquoted(cell.strip()) for cell in cells]
-        cells = [cell.strip() for cell in cells]
-        if "=" in line or "'" in line:
-            cells = [_unguarded(cell) for cell in cells]
-        yield Row(start + 1, cells)
+        except csv.Error:
+            # A stray quote must not swallow the lines after it.
+            cells = [_unquoted(cell.strip()) for cell in lines[position].split(separator)]
+            yield _row(position + 1, cells, lines[position])
+            position += 1
+
+
+def _row(number: int, cells: list[str], line: str) -> Row:
+    cells = [cell.strip() for cell in cells]
+    if line.startswith(("# ", "## ")):
+        # numpy writes the header as a comment.
+        name = cells[0].lstrip("# ")
+        is_header = len(cells) > 1 and " " not in name and is_surely_header(name)
+        return Row(number, [name, *cells[1:]] if is_header else [line])
+    if "=" in line or "'" in line:
+        cells = [_unguarded(cell) for cell in cells]
+    return Row(number, cells)
 
 
 def _unquoted(cell: str) -> str:

@@ -9,6 +9,7 @@ from lscg.textfile import decode
 from lscg.words.entry import Entry
 from lscg.words.lists._collector import (
     COLUMN_OPTION,
+    MAX_ENTRIES,
     MAX_FILE_BYTES,
     MAX_LINES,
     Collector,
@@ -38,6 +39,7 @@ _PYTHON_START = re.compile(r"\s*[\[{][\s\[{]*'")
 _TABLE_RULE = re.compile(r"(?=.*\|)(?=.*--)[-|: ]+")
 _YAML_KEY = re.compile(r"[\w\"' -]+:(?:\s|$)")
 _SNIFFED_LINES = 200
+_LONG_LINE = 100_000
 
 
 def read_entries(path: Path, *, column: str | None = None) -> list[Entry]:
@@ -77,7 +79,7 @@ def _read_bytes(path: Path) -> bytes:
 
 
 def _read_text(text: str, suffix: str, column: str | None, out: Collector) -> None:
-    if _OTHER_MARKUP.match(text):
+    if suffix not in (".txt", ".md") and _OTHER_MARKUP.match(text):
         raise LscgError(f"{out.name} is HTML or XML: save the list as CSV or plain text")
     # A list copied from a chat or a wiki comes inside a code fence.
     if (fence := _FENCE.match(text)) and text.rstrip().endswith("```") and text.count("```") == 2:
@@ -91,7 +93,12 @@ def _read_text(text: str, suffix: str, column: str | None, out: Collector) -> No
     if text.count("\n") > MAX_LINES:
         raise LscgError(f"{out.name} has over {MAX_LINES:,} lines, the limit for a word list")
     lines = text.split("\n")
+    _refuse_unbroken_line(lines, out)
     kind = "yaml" if _PYTHON_START.match(text) else declared or _sniff(lines, column)
+    if len(lines) > MAX_ENTRIES:
+        # Counting is far quicker than parsing. A table's header is no entry.
+        count = text.count("- ") if kind == "yaml" else len(content_lines(lines))
+        out.check_count(len(lines), count - (kind == "table"))
     if kind == "yaml" and _has_yaml_structure(lines):
         from lscg.words.lists._tree import read_tree
         from lscg.words.lists._yaml import parse_yaml
@@ -107,6 +114,12 @@ def _read_text(text: str, suffix: str, column: str | None, out: Collector) -> No
         read_plain(lines, out)
     else:
         raise out.error(1, f"a plain list has no column {column!r}: leave out {COLUMN_OPTION}")
+
+
+def _refuse_unbroken_line(lines: list[str], out: Collector) -> None:
+    longest = max(lines, key=len)
+    if len(longest) > _LONG_LINE and not any(separator in longest for separator in ",;\t|"):
+        out.check_length(lines.index(longest) + 1, longest)
 
 
 def _read_json(text: str, column: str | None, out: Collector, must_parse: bool) -> bool:
@@ -129,11 +142,11 @@ def _read_json(text: str, column: str | None, out: Collector, must_parse: bool) 
 
 def _sniff(lines: list[str], column: str | None) -> str:
     """Tell the format of a .txt or unknown file, which is plain unless it clearly is not."""
-    start = lines[:_SNIFFED_LINES]
+    start = [line[:2000] for line in lines[:_SNIFFED_LINES]]
     content = content_lines(start)
     if not content:
         return "plain"
-    if any(_TABLE_RULE.fullmatch(line) for line in start if len(line) < 2000):
+    if any(_TABLE_RULE.fullmatch(line) for line in start):
         return "markdown"
     nested = any(line.startswith((" ", "- ")) or ": [" in line for line in start)
     if content[0].startswith("extends:") or (
@@ -146,7 +159,7 @@ def _sniff(lines: list[str], column: str | None) -> str:
     tabbed = sum(bool(re.search(r"\S\t+[^#\s]", line)) for line in content)
     if declares_separator(lines) or column not in (None, "1") or tabbed * 2 >= len(content):
         return "table"
-    names = header_names(lines, column)
+    names = header_names(start, column)
     roles = {role_of(name) for name in names} - {Role.UNKNOWN}
     if (
         len(content) > 1
@@ -154,7 +167,7 @@ def _sniff(lines: list[str], column: str | None) -> str:
         and (len(roles) > 1 or any(map(is_surely_header, names)))
     ):
         return "table"
-    pairs = all(re.fullmatch(r"[^,;]+[,;][^,;\s][^,;]*", line) for line in content)
+    pairs = all(re.fullmatch(r"[^,;|]+(?:[,;]\S|\|)[^,;|]*", line) for line in content)
     return "table" if pairs and len(content) > 1 and not content[0][0].isdigit() else "plain"
 
 

@@ -41,7 +41,7 @@ _GENERIC = _names(
 _REPLACEMENTS = _names(
     """replacement replace substitute substitution alternative suggestion suggested suggest
     preferred prefer recommended recommendation instead swap better correction correct simpler
-    approved ersatz remplacement reemplazo"""
+    approved inclusive ersatz remplacement reemplazo"""
 )
 _REPLACEMENT_NAMES = _names(
     "use say write try to new after fix good plain do do_say do_use use_this say_this change_to "
@@ -60,6 +60,7 @@ _OTHERS = _names(
 _DETAIL_HEADERS = _names(
     "replacement suggestion alternative category severity comment note reason description remark"
 )
+_DOUBTFUL_HEADERS = _names("text name value item pattern banned forbidden prohibited")
 _PERMITS = _names(
     "allow allowed allowlist whitelist exception permitted approved accept accepted ignore safe"
 )
@@ -100,7 +101,7 @@ def role_of(name: str) -> Role:
         return Role.NOTE
     if tokens[-1] in _OTHERS or tokens[0] in ("date", "number", "added", "created", "updated"):
         return Role.OTHER
-    if present & _REPLACEMENTS:
+    if present & _REPLACEMENTS and "non" not in present:
         return Role.REPLACEMENT
     if present <= _GENERIC or present & _NOUNS:
         return Role.MAYBE_WORD
@@ -112,7 +113,14 @@ def is_surely_header(name: str) -> bool:
     tokens = _tokens(name)
     if role_of(name) is Role.WORD:
         return bool(_NOUNS.intersection(tokens)) or (len(tokens) > 1 and "not" not in tokens[:1])
+    if name.lower() in ("entry", "entries"):
+        return True
     return len(tokens) == 2 and tokens[0] in _PERMITS and tokens[1] in _NOUNS
+
+
+def is_doubtful_header(name: str, *others: str) -> bool:
+    """Whether a lone first cell, such as "text", is a header more often than an entry."""
+    return not others and name.lower() in _DOUBTFUL_HEADERS
 
 
 def heads_details(name: str) -> bool:

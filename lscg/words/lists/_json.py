@@ -65,6 +65,7 @@ def _node(value: object, starts: Iterator[tuple[int, str]], depth: int, out: Col
     line, _ = next(starts)
     if depth >= MAX_DEPTH:
         raise out.error(line, f"a list may be nested at most {MAX_DEPTH} deep")
+    out.check_count(line, len(value))
     if isinstance(value, list):
         return Sequence(line, [_node(item, starts, depth + 1, out) for item in value])
     pairs = [

@@ -20,6 +20,7 @@ _SITE_MARKUP = re.compile(r"^ *\{[:%].*\} *$", re.MULTILINE)
 _INLINE_MARKUP = re.compile(r"[\\`*_\[<&~]")
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 _TASK_BOX = re.compile(r"^\[[ xX]\]\s+")
+_LEAD_IN = re.compile(r"^(\*\*[^*:]+\*\*) +(?=\w)")
 _CONTENTS_LINK = re.compile(r"\[[^\]]*\]\(#[^)]*\)")
 _EXPLANATION = re.compile(r":\s|\s(?:-{1,2}|\u2013)\s|\u2014")
 _INSTEAD = re.compile(r"(?:use|say|try|prefer|write|replace with):? (.+?)(?: instead)?\.?", re.I)
@@ -112,7 +113,7 @@ class _Document:
                 yield heading, item
 
     def _read_bullet(self, item: Token) -> None:
-        text = self._text(_TASK_BOX.sub("", item.content))
+        text = self._text(_LEAD_IN.sub(r"\1: ", _TASK_BOX.sub("", item.content)))
         word, advice = split_arrow(text)
         note = None
         if not advice and unquoted(text) == text:

@@ -2,7 +2,7 @@
 
 import re
 
-from lscg.words.lists._advice import read_advice
+from lscg.words.lists._advice import join_notes, read_advice
 from lscg.words.lists._collector import Collector
 from lscg.words.lists._headers import is_surely_header, reads_as_title
 
@@ -24,21 +24,30 @@ def read_plain(lines: list[str], out: Collector) -> None:
     content = content_lines(lines[:1000])
     bulleted = sum(bool(_BULLET.match(text)) for text in content) * 2 > len(content)
     title = _title(lines, content)
-    separator = _inline_separator(content[bool(title) :])
+    content = content[bool(title) :]
+    signs = (sign for sign in (" = ", ": ") if all(sign in text for text in content))
+    sign = next(signs, "") if len(content) > 1 else ""
+    separator = "" if sign else _inline_separator(content)
     for number, line in enumerate(lines, 1):
         text, note = line.strip(), None
-        if text == title:
+        if text == title or (text.endswith(":") and _is_heading(lines, number - 1)):
+            if not is_surely_header(text):
+                out.report(number, f"read {text[:40]!r} as a heading, not as an entry")
             title = None
             continue
         if bulleted and (bullet := _BULLET.match(text)):
             text = text[bullet.end() :]
-        if not separator and not _SPECIAL.search(text):
+        if not (separator or sign) and not _SPECIAL.search(text):
             out.add(number, text)
             continue
         if not _QUOTED.fullmatch(text):
             text, note = _split_comment(number, text, out)
         for item in text.split(separator) if separator else [text]:
             word, advice = split_arrow(item.strip().replace("\\#", "#"))
+            if sign and sign in word:
+                word, _, rest = word.partition(sign)
+                # What follows a colon may be a reason as well as a replacement.
+                advice, note = (rest, note) if sign == " = " else ("", join_notes(rest, note))
             out.add(number, unquoted(word), *read_advice(advice, note))
 
 
@@ -63,6 +72,13 @@ def _title(lines: list[str], content: list[str]) -> str | None:
     below = lines[[line.strip() for line in lines[:1000]].index(first) + 1]
     set_apart = first.endswith(":") or not below.strip("=- ")
     return first if reads_as_title(first) and (set_apart or is_surely_header(first)) else None
+
+
+def _is_heading(lines: list[str], index: int) -> bool:
+    """Whether a line such as "Legal:" opens a group of entries."""
+    text, below = lines[index].strip(), "".join(lines[index + 1 : index + 2]).strip()
+    opens = index == 0 or not lines[index - 1].strip()
+    return opens and text[0].isupper() and bool(below) and not below.endswith(":")
 
 
 def _split_comment(number: int, text: str, out: Collector) -> tuple[str, str | None]:

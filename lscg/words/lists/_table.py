@@ -9,6 +9,7 @@ from lscg.words.lists._collector import Collector
 from lscg.words.lists._columns import Row, choose_columns, find_header, is_figure
 from lscg.words.lists._headers import (
     Role,
+    is_doubtful_header,
     is_surely_header,
     names_allowed_words,
     names_metadata,
@@ -22,6 +23,7 @@ AddEntry = Callable[[int, str, str | None, str | None], None]
 _SPREADSHEET_ERRORS = frozenset(
     {"#N/A", "#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!", "#ERROR!"}
 )
+_SIGN_OFF = re.compile(r"(?:Total|Source|Note):|(?:Generated|Exported|Last updated)\b.* ")
 _TOTAL = re.compile(r"(?:(?:grand |sub)?totals?|sum|count)(?: \w+)?:?", re.IGNORECASE)
 
 
@@ -48,7 +50,7 @@ def find_table(rows: list[Row], column: str | None, name: str = "") -> Table | N
 
 
 def _is_comment(row: Row) -> bool:
-    return bool(row.cells) and row.cells[0].startswith(("# ", "## "))
+    return row.cells[0].startswith(("# ", "## ")) and not any(row.cells[1:])
 
 
 def read_rows(rows: list[Row], column: str | None, out: Collector) -> None:
@@ -69,7 +71,12 @@ def read_table(
     if header is None and column is None and len(body) == 1:
         _read_single_row(body[0], out, add)
         return
-    body = _without_total(body)
+    if header and column is None and add == out.add and is_doubtful_header(*header.filled()):
+        out.report(
+            header.line,
+            f"read {header.filled()[0]!r} as the header: if it is an entry, put 'word' above it",
+        )
+    body = _without_footer(body)
     columns = choose_columns(header, body, column, out)
     for row in body:
         if header and row.cells == header.cells and len(header.filled()) > 1:
@@ -97,10 +104,11 @@ def _without_titles(rows: list[Row], out: Collector) -> list[Row]:
     text = titles[0].filled()[0]
     if any(len(row.filled()) > 1 or row.filled()[0].islower() for row in titles):
         return rows
-    if reads_as_title(text):
+    if is_surely_header(text):
         return body
     unlike_the_rest = all(len(row.filled()) > 1 or row.filled()[0].islower() for row in body[:50])
-    if len(gaps) > 1 or not (unlike_the_rest and text[0].isupper() and " " in text):
+    stands_out = len(gaps) == 1 and unlike_the_rest and text[0].isupper() and " " in text
+    if not (stands_out or reads_as_title(text)):
         return rows
     for row in titles:
         out.report(row.line, f"read {row.filled()[0][:40]!r} as a title, not as an entry")
@@ -130,16 +138,19 @@ def _is_usable(word: str, row: Row, out: Collector) -> bool:
     return False
 
 
-def _without_total(body: list[Row]) -> list[Row]:
-    """Drop a last row that sums or counts the others. "total" with its own count is a word."""
+def _without_footer(body: list[Row]) -> list[Row]:
+    """Drop a last row that sums or signs off the others. "total" with its own count is a word."""
     *others, last = body
     label, *figures = last.filled()
+    if others and last.line > others[-1].line + 1 and _SIGN_OFF.match(label):
+        return others
     if not (others and figures and _TOTAL.fullmatch(label) and all(map(is_figure, figures))):
         return body
     for index, cell in enumerate(last.cells):
         if is_figure(cell):
             total = sum(_digits(row.cell(index)) for row in others)
-            if _digits(cell) in (total, len(others)):
+            adds_up = _digits(cell) == total and len(others) > 1
+            if adds_up or (label[0].isupper() and _digits(cell) in (total, len(others))):
                 return others
     stands_out = label.endswith(":") or (label[0].isupper() and others[-1].filled()[0].islower())
     return others if stands_out else body

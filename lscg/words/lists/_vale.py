@@ -15,7 +15,7 @@ def is_vale_rule(node: Mapping) -> bool:
     keys = {key.text for key, _ in node.pairs}
     if not keys & {"tokens", "swap", "raw"}:
         return {"extends", "message"} <= keys
-    return "extends" in keys or bool(keys & _RULE_KEYS)
+    return "extends" in keys or isinstance(node.get("swap"), Mapping) or bool(keys & _RULE_KEYS)
 
 
 def read_vale(rule: Mapping, out: Collector) -> None:

@@ -10,7 +10,7 @@ from lscg.words.lists._collector import MAX_DEPTH, MAX_ENTRIES, MAX_VALUES, Coll
 from lscg.words.lists._nodes import Mapping, Node, Scalar, Sequence
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-_HASHTAG_ITEM = re.compile(r"^(\s*- +)(#[^\W_][^\s'\"]*)[ \t]*$", re.MULTILINE)
+_HASHTAG_ITEM = re.compile(r"^(\s*- +)([#@][^\W_][^\s'\"]*)[ \t]*$", re.MULTILINE)
 _SPACE_INDENT = re.compile(r"^ +(?=[^\s#])", re.MULTILINE)
 _INDENT = re.compile(r"^[ \t]+", re.MULTILINE)
 

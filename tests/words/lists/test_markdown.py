@@ -53,7 +53,7 @@ def test_bullets(lists):
     [
         "# List\n\nski\nno\n",
         "# List\n\nProse.\n\n```\nski\nno\n```\n",
-        "- ski\n\n| Word |\n|---|\n| no |\n",
+        "- **ski** is a sport\n\n| Word |\n|---|\n| no |\n",
         "| Word |\n|---|\n| ski |\n\n## More\n\n| # | Term |\n|---|---|\n| 1 | no |\n",
         "| Word | Type |\n|---|\n| ski | a |\n| no | b |\n",
         "| | |\n|---|---|\n| ski | 1 |\n| no | 2 |\n",

@@ -12,7 +12,6 @@ from lscg.words.entry import Entry
         "\n  ski \t\n\n\nfree\xa0 trial\n",
         "# winter\nski\n## legal\n#\n// more\n; more\n-----\nfree trial\n",
         "Banned words:\nski\nfree trial\n",
-        "Acme style guide\n================\nski\nfree trial\n",
         "- ski\n- free trial\n",
         "1. ski\n2. free trial\n",
         '"ski"\n"free trial"\n',
@@ -64,3 +63,15 @@ def test_patterns_are_spelled_out_or_reported(lists):
     text = "colou?r\n\\bfoo\\w+\ngr(a|e)y\nswim*\n"
     words = lists.words("list.txt", text, reports=[(2, "foo"), (4, "wildcard")])
     assert words == ["color", "colour", "gray", "grey", "swim*"]
+
+
+def test_headings_are_reported(lists):
+    text = "Acme style guide\n=====\nski\n\nLegal:\nfree trial\n"
+    reports = [(1, "heading"), (5, "heading")]
+    assert lists.words("list.txt", text, reports=reports) == ["ski", "free trial"]
+
+
+def test_a_sign_on_every_line_divides_it(lists):
+    assert lists.entries("list.txt", "a = b\nc = d\n") == [Entry("a", "b"), Entry("c", "d")]
+    assert lists.entries("list.txt", "a: b\nc: d\n")[0] == Entry("a", None, "b")
+    assert lists.words("list.txt", "re: you\nski\n") == ["re: you", "ski"]

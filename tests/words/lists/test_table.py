@@ -15,7 +15,8 @@ WORDS = ["ski", "no", "NA", "free trial"]
         "banned_terms\nski\nno\nNA\nfree trial\n",
         "Acme 2025\n\nTerm\nski\nno\n\nNA\nfree trial\n",
         "Banned words\nword\nski\nno\nNA\nfree trial\n",
-        "Quarterly report\n\nski\nno\nNA\nfree trial\n",
+        "Blocklist\nWord\nski\nno\nNA\nfree trial\n\nTotal: 4\n",
+        "# word,type\nski,a\nno,b\nNA,c\nfree trial,d\n",
         "ski,no,NA,free trial\n",
         "ski, no, NA, free trial\n",
         ",0\n0,ski\n1,no\n2,NA\n3,free trial\n",
@@ -110,5 +111,6 @@ def test_damaged_rows_are_reported_and_the_rest_load(lists):
     assert lists.words("list.csv", text, reports=reports) == ["ski", '"open', "swim"]
 
 
-def test_a_doubtful_title_is_reported(lists):
+def test_doubtful_titles_and_headers_are_reported(lists):
+    assert lists.words("list.csv", "text\nski\n", reports=[(1, "header")]) == ["ski"]
     assert lists.words("list.csv", "Acme Corp\n\nski\nno\n", reports=[(1, "title")]) == WORDS[:2]
