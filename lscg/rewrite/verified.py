@@ -1,9 +1,13 @@
 """The `verified` strategy: a model proposes, and the matcher decides."""
 
 from collections.abc import Sequence
+from functools import cache
 
-from lscg.llm.protocol import Engine, Request
+from lscg.llm.protocol import Engine
+from lscg.rewrite.candidates import Task
+from lscg.rewrite.meaning import Meaning
 from lscg.rewrite.outcome import OnFailure, Rewrite, settle
+from lscg.rewrite.search import Settings, repair
 from lscg.words.wordlist import WordList
 
 
@@ -11,30 +15,31 @@ def rewrite_sentences(
     jobs: Sequence[tuple[str, WordList]],
     engine: Engine,
     *,
-    candidates: int = 2,
-    rounds: int = 3,
-    temperature: float = 0.8,
-    seed: int = 0,
+    candidates: int = Settings.candidates,
+    rounds: int = Settings.rounds,
+    temperature: float = Settings.temperature,
+    seed: int = Settings.seed,
     on_failure: OnFailure = "mask",
+    meaning: Meaning | None = None,
 ) -> list[Rewrite]:
-    """Rewrite each sentence against its own list. The engine's errors are raised."""
-    texts = [sentence for sentence, _ in jobs]
-    for number in range(rounds):
-        asked = []
-        for index, (sentence, words) in enumerate(jobs):
-            if words.find(texts[index]):
-                banned = tuple(match.text for match in words.find(sentence))
-                prompt = f"Rewrite this without {', '.join(banned)}: {sentence}"
-                for repeat in range(number * candidates, (number + 1) * candidates):
-                    request = Request(prompt, temperature, 64, (), seed, repeat, banned=banned)
-                    asked.append((index, request))
-        if not asked:
-            break
-        for position, reply in sorted(engine.generate([request for _, request in asked])):
-            index = asked[position][0]
-            if reply.text.strip() and not jobs[index][1].find(reply.text):
-                texts[index] = reply.text.strip()
+    """Rewrite each plain sentence against its own list. The engine's errors are raised.
+
+    `meaning` chooses among candidates. The default needs the `local` extra.
+    """
+    repairs = repair(
+        [Task(sentence, words) for sentence, words in jobs],
+        engine,
+        lambda: meaning or _default_meaning(),
+        Settings(candidates, rounds, temperature, seed),
+    )
     return [
-        settle(sentence, text, words, "no rewrite was clean", on_failure)
-        for (sentence, words), text in zip(jobs, texts, strict=True)
+        settle(sentence, repaired.text, words, repaired.reason, on_failure)
+        for (sentence, words), repaired in zip(jobs, repairs, strict=True)
     ]
+
+
+@cache
+def _default_meaning() -> Meaning:
+    from lscg.rewrite.entailment import Entailment
+
+    return Entailment()

@@ -1,0 +1,113 @@
+"""`lscg rewrite`: print a text free of banned words."""
+
+import argparse
+import difflib
+import json
+import sys
+from collections import Counter
+from dataclasses import asdict, replace
+from typing import get_args
+
+from lscg.cli._console import CLEAN, ERROR, VIOLATIONS, notify
+from lscg.cli._inputs import STDIN, read_blocks
+from lscg.cli._words import add_word_list_arguments, word_list_from
+from lscg.rewrite.outcome import OnFailure, Rewrite
+from lscg.textfile import Encoding, decode
+
+_NO_LINE_END = b"\n\\ No newline at end of file\n"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("path", metavar="PATH", help=f"a file, or {STDIN} for standard input")
+    add_word_list_arguments(parser)
+    parser.add_argument(
+        "--llm",
+        metavar="URL",
+        help="an OpenAI-compatible server, with its key in LSCG_API_KEY (default: run here)",
+    )
+    parser.add_argument(
+        "--model",
+        metavar="NAME",
+        help="default: the server's only model, or here SmolLM2-1.7B-Instruct",
+    )
+    parser.add_argument(
+        "--on-failure",
+        choices=get_args(OnFailure),
+        default="mask",
+        help="blot out a word that can't be rewritten (default), or leave it; both exit with 1",
+    )
+    output = parser.add_mutually_exclusive_group()
+    output.add_argument(
+        "--format",
+        choices=["text", "jsonl"],
+        help="the text (default), or one JSON object for each line of the input",
+    )
+    output.add_argument("--diff", action="store_true", help="print a unified diff of the changes")
+
+
+def run(args: argparse.Namespace) -> int:
+    from lscg.rewrite.documents import revise
+    from lscg.rewrite.models import Models
+
+    words, models = word_list_from(args), Models(args.llm, args.model)
+    raw = b"".join(read_blocks(args.path))
+    source, encoding = decode(raw, args.path)
+    [revision] = revise([source], words, models.repair, unwrap=args.format != "jsonl")
+    lines = revision.by_line(args.on_failure)
+
+    if args.format == "jsonl":
+        output = "".join(map(_as_json, lines)).encode()
+    else:
+        output = _encoded(lines, raw, encoding)
+        if args.diff:
+            output = _diff(raw, output, encoding, args.path)
+    sys.stdout.buffer.write(output)
+    sys.stdout.flush()
+
+    for number, line in enumerate(lines, 1):
+        if line.reason:
+            # The engine's error is said once, below.
+            reason = "no answer" if line.reason == str(models.error) else line.reason
+            notify(f"{args.path}:{number}: {line.status}: {reason}")
+    if counts := Counter(line.status for line in lines if line.status != "unchanged"):
+        notify("lines " + ", ".join(f"{status}: {count:,}" for status, count in counts.items()))
+    if models.error:
+        notify(f"error: {models.error}")
+        return ERROR
+    return VIOLATIONS if counts.keys() - {"rewritten"} else CLEAN
+
+
+def _as_json(line: Rewrite) -> str:
+    bare = replace(line, source=line.source.rstrip("\r\n"), text=line.text.rstrip("\r\n"))
+    return json.dumps(asdict(bare)) + "\n"
+
+
+def _encoded(lines: list[Rewrite], raw: bytes, encoding: Encoding) -> bytes:
+    """In the input's encoding. Unchanged lines keep their bytes, even where it mixes encodings."""
+    if all(line.status == "unchanged" for line in lines):
+        return raw
+    text = "".join(line.text for line in lines)
+    try:
+        if _is_wide(encoding):
+            return encoding.encode(text)
+        pairs = zip(lines, raw.removeprefix(encoding.mark).splitlines(True), strict=True)
+        return encoding.mark + b"".join(
+            old if line.status == "unchanged" else line.text.encode(encoding.codec)
+            for line, old in pairs
+        )
+    except UnicodeEncodeError as error:
+        lacking = error.object[error.start]
+        notify(f"warning: the output is UTF-8, since {encoding.codec} has no {lacking!r}")
+        return text.encode()
+
+
+def _is_wide(encoding: Encoding) -> bool:
+    return len("\n".encode(encoding.codec)) > 1
+
+
+def _diff(old: bytes, new: bytes, encoding: Encoding, name: str) -> bytes:
+    sides = [decode(raw, name)[0].encode() if _is_wide(encoding) else raw for raw in (old, new)]
+    before, after = (side.splitlines(True) for side in sides)
+    label = name.encode(errors="surrogateescape")
+    rows = difflib.diff_bytes(difflib.unified_diff, before, after, label, label)
+    return b"".join(row if row.endswith((b"\n", b"\r")) else row + _NO_LINE_END for row in rows)

@@ -1,0 +1,147 @@
+"""One sentence's search: what to ask next, and which candidates pass the checks."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from itertools import islice, product
+
+from lscg.llm.protocol import TOO_LONG, Reply, Request
+from lscg.rewrite.asking import rewrite_request, synonyms_request
+from lscg.rewrite.dodges import disguised
+from lscg.rewrite.facts import changed_fact
+from lscg.rewrite.inflection import inflected_like
+from lscg.rewrite.replies import read_sentence, read_synonyms, substitutes
+from lscg.rewrite.splicing import outermost, splice
+from lscg.words.morphology import likeliest_lemma
+from lscg.words.normalise import fold
+from lscg.words.wordlist import Match, WordList
+
+UNANSWERED = "unanswered"
+"""The finish reason of a reply that stands in for an engine's error, and holds its message."""
+
+_MOST_REFUSED = 8
+_COMBINATIONS = 4
+
+
+@dataclass(frozen=True)
+class Task:
+    sentence: str
+    words: WordList
+    fits: Callable[[str], bool] = lambda _: True
+    """Whether a candidate can take the sentence's place in its document."""
+
+
+@dataclass
+class Slot:
+    """A match, and the substitutes proposed for it."""
+
+    match: Match
+    trials: dict[str, str] = field(default_factory=dict)
+    """For each usable substitute, the sentence with only this match replaced."""
+    refused: list[str] = field(default_factory=list)
+
+
+class Candidates:
+    def __init__(self, task: Task, sentence: str) -> None:
+        """`sentence` is the task's, after the list's own replacements."""
+        self.sentence = sentence
+        self.slots = [Slot(match) for match in outermost(task.words.find(sentence))]
+        self.passed: list[str] = []
+        self.scores: dict[str, float] = {}
+        """Of passed candidates and of trials. The search fills it in."""
+        self.objection = "the model proposed nothing"
+        self.stopped = False
+        self._task = task
+        self._refused: list[str] = []
+
+    @property
+    def best(self) -> tuple[str, float] | None:
+        scored = ((text, self.scores[text]) for text in self.passed)
+        return max(scored, key=lambda pair: pair[1], default=None)
+
+    @property
+    def has_feedback(self) -> bool:
+        return bool(self._refused)
+
+    def ask_for_rewrite(self) -> Request:
+        matches = [slot.match for slot in self.slots]
+        refused = list(dict.fromkeys(self._refused))[-_MOST_REFUSED:]
+        own = [text for match in matches for text in (match.text, match.entry)]
+        return rewrite_request(self.sentence, matches, refused, own + refused)
+
+    def ask_for_synonyms(self, slot: Slot) -> Request:
+        # Banning what was tried makes the model think of something else.
+        known = [slot.match.text, slot.match.entry, *slot.refused, *slot.trials]
+        return synonyms_request(self.sentence, slot.match, (), known)
+
+    def read(self, reply: Reply, slot: Slot | None) -> None:
+        """Take in the reply to a request for the slot's synonyms, or else for a rewrite."""
+        if reply.finish_reason in (TOO_LONG, UNANSWERED):
+            self.stopped = True
+            self.objection = reply.text or "the sentence is too long for the model"
+        elif slot:
+            for synonym in read_synonyms(reply):
+                self._try(slot, self._inflected(synonym, slot.match))
+        elif text := read_sentence(reply, self.sentence):
+            self._consider(text)
+            self._refused += [match.entry for match in self._new_matches(text)]
+            # Even a rejected rewrite may have a good word for one of the matches.
+            found = substitutes(self.sentence, [slot.match for slot in self.slots], text)
+            for own in self.slots:
+                if own.match in found:
+                    self._try(own, found[own.match])
+
+    def combine(self) -> None:
+        """Put the best substitutes together, once their trials have scores."""
+        for choice in islice(self._choices(), _COMBINATIONS):
+            text = self.sentence
+            for slot, substitute in reversed(list(zip(self.slots, choice, strict=True))):
+                text = splice(text, slot.match, substitute)
+            self._consider(text)
+
+    def best_score(self, slot: Slot) -> float:
+        return max((self.scores.get(text, 0.0) for text in slot.trials.values()), default=0.0)
+
+    def _choices(self) -> Iterator[tuple[str, ...]]:
+        """One substitute for each slot, by the sum of their scores."""
+        beam: list[tuple[float, tuple[str, ...]]] = [(0.0, ())]
+        for slot in self.slots:
+            longer = (
+                (total + self.scores[trial], (*chosen, substitute))
+                for (total, chosen), (substitute, trial) in product(beam, slot.trials.items())
+            )
+            beam = sorted(longer, key=lambda pair: -pair[0])[:_COMBINATIONS]
+        return (chosen for _, chosen in beam)
+
+    def _inflected(self, synonym: str, match: Match) -> str:
+        lemma, before = likeliest_lemma(fold(match.text)), self.sentence[: match.start]
+        return inflected_like(synonym, entry=lemma, found=match.text, before=before) or synonym
+
+    def _try(self, slot: Slot, substitute: str) -> None:
+        trial = splice(self.sentence, slot.match, substitute)
+        if self._task.words.find(substitute) or self._unfaithful(trial):
+            slot.refused.append(substitute)
+        else:
+            slot.trials[substitute] = trial
+
+    def _new_matches(self, text: str) -> list[Match]:
+        own = {slot.match.entry for slot in self.slots}
+        return [match for match in self._task.words.find(text) if match.entry not in own]
+
+    def _consider(self, text: str) -> None:
+        if text in self.passed:
+            return
+        if matches := self._task.words.find(text):
+            # The entry is the list's own word, so a reason may quote it.
+            self.objection = f'the model\'s rewrite holds "{matches[0].entry}"'
+        elif objection := self._unfaithful(text):
+            self.objection = f"the model's rewrite {objection}"
+        elif not self._task.fits(text):
+            self.objection = "the model's rewrite does not fit the text around it"
+        else:
+            self.passed.append(text)
+
+    def _unfaithful(self, text: str) -> str | None:
+        if dodge := disguised(self.sentence, text, self._task.words):
+            return f"has {dodge!r}, which is no plain word or only disguises a banned one"
+        fact = changed_fact(self.sentence, text, self._task.words)
+        return fact and f"changes {fact}"

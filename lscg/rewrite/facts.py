@@ -1,0 +1,105 @@
+"""What a rewrite must carry over: numbers, names, negation, and most of the other words."""
+
+import re
+from collections import Counter
+
+from lscg.words.lexicon import curated_lemmas
+from lscg.words.morphology import lemmas
+from lscg.words.normalise import fold, words_of
+from lscg.words.wordlist import WordList
+
+_COUNTING = """zero one two three four five six seven eight nine ten eleven twelve thirteen
+    fourteen fifteen sixteen seventeen eighteen nineteen twenty"""
+_TENS = "thirty forty fifty sixty seventy eighty ninety hundred"
+_NUMBER_WORDS = {
+    **{word: str(value) for value, word in enumerate(_COUNTING.split())},
+    **{word: str(10 * value) for value, word in enumerate(_TENS.split(), 3)},
+    **{word: word for word in ("thousand", "million", "billion", "half", "twice", "dozen")},
+    **{word: word for word in ("second", "third", "fourth", "fifth", "first")},
+}
+_NUMBER = re.compile(r"(?:(?<!\w)-)?[$\u00a3\u20ac]?\d+(?:[.,:/]\d+)*%?|[^\W\d_]+")
+_NEGATION = re.compile(
+    r"n't\b|\b(?:not|no|never|none|nobody|nothing|nowhere|neither|nor|cannot|without)\b"
+)
+_NAME = re.compile(r"[^\W_]+")
+_OPENS_A_SENTENCE = re.compile(r"(?:\A|[.!?:]\s|[\"\u201c])[\W_]*\Z")
+_GRAMMAR = """a an the this that these those i me my we us our you your he him his she her it its
+    they them their there here who whom whose which what when where why how and or but if as so
+    than at by for from in into of on onto to with is are was were be been while because although
+    some any each every all both another after before during since until unless"""
+GRAMMAR_WORDS = frozenset(_GRAMMAR.split())
+
+_LEAST_KEPT = 0.5
+_SPARE_WORDS = 3
+
+
+def changed_fact(source: str, candidate: str, words: WordList) -> str | None:
+    """What the candidate changes, in words that fit "it changes ..."."""
+    rest = words.mask(source, mask=" ")
+    if not _numbers(rest) <= _numbers(candidate) or _new_numbers(source, candidate):
+        return "a number"
+    if len(_NEGATION.findall(fold(source))) != len(_NEGATION.findall(fold(candidate))):
+        return "a negation"
+    if _changes_a_name(source, rest, candidate):
+        return "a name"
+    if kept_share(rest, candidate) < _LEAST_KEPT or not _is_of_like_length(source, rest, candidate):
+        return "too much"
+    return None
+
+
+def kept_share(source: str, candidate: str) -> float:
+    """The share of the source's content words that the candidate has, in any form."""
+    content = [word for word in words_of(source) if word not in GRAMMAR_WORDS]
+    present = {lemma for word in words_of(candidate) for lemma in lemmas(word)}
+    kept = sum(not present.isdisjoint(lemmas(word)) for word in content)
+    return kept / len(content) if content else 1.0
+
+
+def _numbers(text: str) -> Counter[str]:
+    found = (_NUMBER_WORDS.get(part, part) for part in _NUMBER.findall(fold(text)))
+    return Counter(part for part in found if part in _NUMBER_WORDS or not part.isalpha())
+
+
+def _new_numbers(source: str, candidate: str) -> bool:
+    added = _numbers(candidate) - _numbers(source)
+    # "One" is as often a pronoun, and a forbidden "pair" may well become "two".
+    if not re.search(r"\b1\b", candidate):
+        del added["1"]
+    if re.search(r"\b(?:pair|couple|both)", fold(source)):
+        del added["2"]
+    return bool(added)
+
+
+def is_headline(text: str) -> bool:
+    """Whether capitals mark its style, and so no name."""
+    content = [word for word in _NAME.findall(text) if word.lower() not in GRAMMAR_WORDS]
+    return len(content) > 1 and not any(word[0].islower() for word in content)
+
+
+def _changes_a_name(source: str, rest: str, candidate: str) -> bool:
+    headline = is_headline(source)
+    old, new = (set(_NAME.findall(fold(text))) for text in (source, candidate))
+    names = _names(source, headline)
+    lost = names.intersection(_NAME.findall(fold(rest))) - new
+    # A forbidden name may give way to another.
+    invented = _names(candidate, headline) - old if names <= new else set()
+    return bool(lost or invented)
+
+
+def _names(text: str, headline: bool) -> set[str]:
+    """Capitalised words. Where any word would be, only those that are no common word."""
+    names = set()
+    for found in _NAME.finditer(text):
+        word = fold(found[0])
+        if found[0].islower() or word in GRAMMAR_WORDS or word.isdecimal():
+            continue
+        anyway = headline or _OPENS_A_SENTENCE.search(text[: found.start()])
+        if not (anyway and (curated_lemmas(word) or word in _NUMBER_WORDS)):
+            names.add(word)
+    return names
+
+
+def _is_of_like_length(source: str, rest: str, candidate: str) -> bool:
+    """Each forbidden word may grow into three, which leaves no room for a preamble or a remark."""
+    size, forbidden = len(words_of(source)), len(words_of(source)) - len(words_of(rest))
+    return size / 2 <= len(words_of(candidate)) <= size * 1.25 + 2 * forbidden + _SPARE_WORDS

@@ -1,0 +1,85 @@
+"""Giving a replacement the form of the word that it replaces: "utilised" asks for "used"."""
+
+import re
+
+import lemminflect
+
+from lscg.words.normalise import fold
+
+_AUXILIARY = re.compile(
+    r"(?:\b(?:ha(?:s|d|ve|ving)|is|are|am|was|were|be|been|being|gets?|got|an?|the)(?:n't)?|'ve)"
+    r"(?: (?:not|never|also|already|just|\w+ly))* \Z"
+)
+_SUBJECT = re.compile(r"\b(?:he|she|it|who|which|that)(?: \w+ly)? \Z")
+_AFTER_THE_HEAD = ("of", "in", "on", "for", "with", "to", "at")
+_PARTS_OF_SPEECH = {"N": "NOUN", "V": "VERB", "J": "ADJ", "R": "ADV"}
+_ENDINGS = {"s": ("NNS", "VBZ"), "ed": ("VBD", "VBN"), "ing": ("VBG",)}
+_DEGREES = {"JJR": "more", "RBR": "more", "JJS": "most", "RBS": "most"}
+
+
+def inflected_like(replacement: str, *, entry: str, found: str, before: str) -> str | None:
+    """None if `found` is no inflection of the entry, as "utilisation" is none of "utilise"."""
+    listed, written = (re.findall(r"[^\W_]+", fold(text)) for text in (entry, found))
+    if not replacement or "".join(listed) == "".join(written):
+        return replacement
+    changed = [(a, b) for a, b in zip(listed, written, strict=False) if a != b]
+    if len(listed) != len(written) or len(changed) != 1:
+        return None
+    tags = _tags(*changed[0], fold(before))
+    words = replacement.split(" ")
+    # A tag that the dictionary has for the replacement beats one that needs a guess.
+    for guess in (False, True):
+        for tag in tags:
+            at = _head(words, tag)
+            if form := _form(words[at], tag, guess=guess):
+                return " ".join([*words[:at], form, *words[at + 1 :]])
+    return None
+
+
+def _tags(lemma: str, form: str, before: str) -> list[str]:
+    """The Penn tags under which `lemma` becomes `form`, likeliest first."""
+    known = lemminflect.getAllInflections(lemma)
+    tags = [tag for tag, forms in known.items() if form in forms]
+    if not tags:
+        tags = [tag for end, own in _ENDINGS.items() if form.endswith(end) for tag in own]
+        tags = [tag for tag in tags if _is_regular(lemma, form, tag)]
+    # The dictionary lists no participle where it is the same as the past tense.
+    if "VBD" in tags and "VBN" not in known:
+        tags.append("VBN")
+    likeliest = ("VBN" if _AUXILIARY.search(before) else "VBD",)
+    likeliest += ("VBZ" if _SUBJECT.search(before) else "NNS",)
+    return sorted(tags, key=lambda tag: (tag not in likeliest, tag))
+
+
+def _is_regular(lemma: str, form: str, tag: str) -> bool:
+    guessed = lemminflect.getAllInflectionsOOV(lemma, _PARTS_OF_SPEECH[tag[0]]).get(tag, ())
+    return form in guessed or form in (lemma + "s", lemma + "es", lemma + "ed", lemma + "ing")
+
+
+def _head(words: list[str], tag: str) -> int:
+    """The word that takes the ending: "*made* use of", "test *periods*", "*points* of view"."""
+    if tag[0] == "V":
+        return int(len(words) > 1 and words[0].endswith("ly") and not _form(words[0], "VB"))
+    ends = (at for at in range(1, len(words)) if words[at] in _AFTER_THE_HEAD)
+    return next(ends, len(words)) - 1
+
+
+def _form(word: str, tag: str, *, guess: bool = False) -> str | None:
+    lower = word.lower()
+    known = lemminflect.getAllInflections(lower, _PARTS_OF_SPEECH[tag[0]])
+    forms = known.get(tag) or (known.get("VBD") if tag == "VBN" else None)
+    if not forms and guess:
+        if tag in _DEGREES:
+            return f"{_DEGREES[tag]} {word}"
+        # Already inflected, as the list gave it.
+        if lower not in lemminflect.getAllLemmas(lower, _PARTS_OF_SPEECH[tag[0]]).get(
+            _PARTS_OF_SPEECH[tag[0]], (lower,)
+        ):
+            return word
+        forms = lemminflect.getAllInflectionsOOV(lower, _PARTS_OF_SPEECH[tag[0]]).get(tag)
+    if not forms:
+        return None
+    form = str(forms[0])
+    shared = next((at for at, (a, b) in enumerate(zip(lower, form, strict=False)) if a != b), None)
+    shared = min(len(lower), len(form)) if shared is None else shared
+    return word[:shared] + form[shared:]

@@ -1,0 +1,32 @@
+"""Scoring how well a candidate keeps its source's meaning."""
+
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+from typing import Protocol
+
+from lscg.words.normalise import words_of
+
+
+class Meaning(Protocol):
+    good: float
+    """A candidate with this score ends the search."""
+    passable: float
+    """A candidate below this score is never returned."""
+
+    def scores(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
+        """From 0 to 1, for each source and candidate."""
+        ...
+
+
+class WordOverlap:
+    """For installs without torch: it trusts the model's synonyms, and prefers the fewest edits."""
+
+    good = passable = 0.1
+
+    def scores(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
+        return [_overlap(words_of(source), words_of(candidate)) for source, candidate in pairs]
+
+
+def _overlap(old: list[str], new: list[str]) -> float:
+    # Only a model could tell whether a word that was simply left out is missed.
+    return SequenceMatcher(None, old, new, False).ratio() if set(new) - set(old) else 0.0

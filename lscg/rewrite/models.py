@@ -1,0 +1,88 @@
+"""The models behind a user's rewrite: loaded only when needed, and never fatal to the text."""
+
+import logging
+import os
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from importlib.util import find_spec
+
+import httpx
+
+from lscg.errors import LscgError
+from lscg.llm.http import HttpEngine
+from lscg.llm.protocol import Engine, Reply, Request
+from lscg.rewrite.candidates import UNANSWERED, Task
+from lscg.rewrite.meaning import Meaning, WordOverlap
+from lscg.rewrite.search import Repair, Settings, repair
+
+DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+_LOCAL_PACKAGES = ("torch", "transformers")
+
+logger = logging.getLogger(__name__)
+
+
+class Models:
+    """An engine and a chooser. After the engine's first error, nothing more is asked of it."""
+
+    def __init__(self, url: str | None, model: str | None) -> None:
+        if url is not None and not _is_address(url):
+            raise LscgError(f"{url!r} is no server's address, such as http://localhost:30000")
+        self._url = url
+        self._model = model
+        self.error: LscgError | None = None
+        """What stopped the engine during the last `repair`."""
+
+    def repair(self, tasks: Sequence[Task]) -> list[Repair]:
+        self.error = None
+        return repair(tasks, self, lambda: self._meaning, Settings())
+
+    @property
+    def context_window(self) -> int | None:
+        return self._engine.context_window
+
+    def generate(self, requests: Sequence[Request]) -> Iterator[tuple[int, Reply]]:
+        waiting = set(range(len(requests)))
+        try:
+            for position, reply in () if self.error else self._engine.generate(requests):
+                waiting.remove(position)
+                yield position, reply
+        except LscgError as error:
+            self.error = error
+        for position in waiting:
+            yield position, Reply(str(self.error), UNANSWERED, 0, 0, 0.0)
+
+    @cached_property
+    def _engine(self) -> Engine:
+        if self._url is not None:
+            return HttpEngine(self._url, self._model, api_key=os.environ.get("LSCG_API_KEY"))
+        if not _has_local_extra():
+            raise LscgError(
+                "running a model here needs `pip install 'lscg[local]'`; "
+                "or give the address of an LLM server with --llm"
+            )
+        from lscg.llm.embedded import EmbeddedEngine
+
+        return EmbeddedEngine(self._model or DEFAULT_MODEL)
+
+    @cached_property
+    def _meaning(self) -> Meaning:
+        if _has_local_extra():
+            from lscg.rewrite.entailment import Entailment
+
+            try:
+                return Entailment()
+            except LscgError as error:
+                logger.warning("%s; choosing rewrites by their overlap with the source", error)
+        return WordOverlap()
+
+
+def _is_address(url: str) -> bool:
+    try:
+        parsed = httpx.URL(url)
+    except httpx.InvalidURL:
+        return False
+    return parsed.scheme in ("http", "https") and bool(parsed.host)
+
+
+def _has_local_extra() -> bool:
+    return all(map(find_spec, _LOCAL_PACKAGES))

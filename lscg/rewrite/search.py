@@ -1,0 +1,103 @@
+"""Repairing many sentences in rounds: cheap requests first, more only for those that still fail."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from lscg.llm.protocol import Engine, Request
+from lscg.rewrite.candidates import Candidates, Slot, Task
+from lscg.rewrite.meaning import Meaning
+from lscg.rewrite.replacements import with_listed_replacements
+
+
+@dataclass(frozen=True)
+class Settings:
+    candidates: int = 2
+    """Rewrites asked for in each round after the second."""
+    rounds: int = 4
+    temperature: float = 0.8
+    """From the third round on. The first two are greedy."""
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class Repair:
+    text: str
+    reason: str = ""
+    """Why the text still holds a match."""
+
+
+def repair(
+    tasks: Sequence[Task], engine: Engine, meaning: Callable[[], Meaning], settings: Settings
+) -> list[Repair]:
+    """`meaning` is called only once there is a candidate to score, as it may load a model."""
+    searches = [Candidates(task, _after_list(task)) for task in tasks]
+    unsolved = [search for search in searches if search.slots]
+    for number in range(settings.rounds):
+        if not unsolved:
+            break
+        asked = [
+            (search, slot, request)
+            for search in unsolved
+            for slot, request in _requests(search, number, meaning, settings)
+        ]
+        replies = dict(engine.generate([request for _, _, request in asked]))
+        for position, (search, slot, _) in enumerate(asked):
+            search.read(replies[position], slot)
+        _score(((search, text) for search in unsolved for text in search.passed), meaning)
+
+        unsolved = [search for search in unsolved if not _is_solved(search, meaning)]
+        trials = ((s, text) for s in unsolved for slot in s.slots for text in slot.trials.values())
+        _score(trials, meaning)
+        for search in unsolved:
+            search.combine()
+        _score(((search, text) for search in unsolved for text in search.passed), meaning)
+        unsolved = [s for s in unsolved if not (s.stopped or _is_solved(s, meaning))]
+    return [_outcome(search, meaning) for search in searches]
+
+
+def _after_list(task: Task) -> str:
+    replaced = with_listed_replacements(task.sentence, task.words)
+    return replaced if replaced == task.sentence or task.fits(replaced) else task.sentence
+
+
+def _requests(
+    search: Candidates, number: int, meaning: Callable[[], Meaning], settings: Settings
+) -> list[tuple[Slot | None, Request]]:
+    rewrite = replace(search.ask_for_rewrite(), seed=settings.seed)
+    if number == 0:
+        return [(None, rewrite)]
+    weak = [s for s in search.slots if not s.trials or search.best_score(s) < meaning().good]
+    asked: list[tuple[Slot | None, Request]] = [
+        (slot, replace(search.ask_for_synonyms(slot), seed=settings.seed))
+        for slot in weak or search.slots
+    ]
+    if number == 1:
+        return [*asked, (None, rewrite)] if search.has_feedback else asked
+    asked += [(None, rewrite)] * settings.candidates
+    return [
+        (slot, replace(request, temperature=settings.temperature, repeat=number * 1000 + index))
+        for index, (slot, request) in enumerate(asked)
+    ]
+
+
+def _score(texts: Iterable[tuple[Candidates, str]], meaning: Callable[[], Meaning]) -> None:
+    if new := [
+        (search, text) for search, text in dict.fromkeys(texts) if text not in search.scores
+    ]:
+        scores = meaning().scores([(search.sentence, text) for search, text in new])
+        for (search, text), score in zip(new, scores, strict=True):
+            search.scores[text] = score
+
+
+def _is_solved(search: Candidates, meaning: Callable[[], Meaning]) -> bool:
+    return search.best is not None and search.best[1] >= meaning().good
+
+
+def _outcome(search: Candidates, meaning: Callable[[], Meaning]) -> Repair:
+    if not search.slots:
+        return Repair(search.sentence)
+    if search.best and search.best[1] >= meaning().passable:
+        return Repair(search.best[0])
+    if search.best and not search.stopped:
+        return Repair(search.sentence, "no clean rewrite kept the meaning")
+    return Repair(search.sentence, search.objection)
