@@ -3,14 +3,11 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import accumulate, islice, pairwise
 
 from lscg.llm.draft import Draft
 from lscg.llm.prefix_cache import PrefixCache
 from lscg.llm.protocol import Request
-
-# Bounds the memory of the running requests, apart from the first one's prompt.
-_CACHED_TOKENS = 3072
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,28 +18,33 @@ class Job:
 
 
 def decode_all(
-    cache: PrefixCache, jobs: Iterable[Job], start: Callable[[Request], Draft], batch_size: int
+    cache: PrefixCache,
+    jobs: Iterable[Job],
+    start: Callable[[Request], Draft],
+    *,
+    batch_size: int,
+    batch_tokens: int,
 ) -> Iterator[tuple[Job, Draft]]:
+    """`batch_tokens` bounds the cache: when replies outgrow it, the last ones wait their turn."""
     # Sorted, so that prompts that start alike run together.
     waiting = deque(sorted(jobs, key=lambda job: job.tokens))
-    running: dict[Job, Draft] = {}
-    while waiting or running:
-        while waiting and len(running) < batch_size and _has_room(running, waiting[0]):
-            job = waiting.popleft()
-            running[job] = start(job.request)
-        scores = cache.next_scores([job.tokens + draft.tokens for job, draft in running.items()])
-        for (job, draft), row in zip(list(running.items()), scores, strict=True):
-            draft.extend(row)
-            if draft.finished:
-                yield job, running.pop(job)
+    drafts: dict[Job, Draft] = {}
+    while waiting:
+        batch = list(islice(waiting, batch_size))
+        sequences = [job.tokens + (drafts[job].tokens if job in drafts else []) for job in batch]
+        del batch[_how_many_fit(sequences, batch_tokens) :]
+        drafts |= {job: start(job.request) for job in batch if job not in drafts}
+        for job, scores in zip(batch, cache.next_scores(sequences[: len(batch)]), strict=True):
+            drafts[job].extend(scores)
+            if drafts[job].finished:
+                waiting.remove(job)
+                yield job, drafts.pop(job)
 
 
-def _has_room(running: dict[Job, Draft], new: Job) -> bool:
-
-    prompts = [job.tokens for job in (*running, new)]
-    own = sum(len(prompt) - _shared_length(before, prompt) for before, prompt in pairwise(prompts))
-    written = sum(len(draft.tokens) for draft in running.values())
-    return own + written <= _CACHED_TOKENS
+def _how_many_fit(sequences: list[list[int]], tokens: int) -> int:
+    """The first always does, and the others count for what they add to the one before."""
+    added = (len(one) - _shared_length(before, one) for before, one in pairwise(sequences))
+    return 1 + sum(total <= tokens for total in accumulate(added))
 
 
 def _shared_length(one: list[int], other: list[int]) -> int:

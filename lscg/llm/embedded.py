@@ -21,6 +21,7 @@ from lscg.pretrained import best_device, loading
 
 # Bounds the memory of a batch of long prompts.
 _BATCH_TOKENS = 4096
+_GPU_CACHE_TOKENS = 16384
 # Tokenizers without a limit report a huge number.
 _NO_LIMIT = 10**9
 
@@ -67,7 +68,10 @@ class EmbeddedEngine:
         if not jobs:
             return
         if can_share_prefixes(self._config):
-            for job, draft in decode_all(self._cache, jobs, self._draft, self._batch_size):
+            tokens = _BATCH_TOKENS if best_device().type == "cpu" else _GPU_CACHE_TOKENS
+            for job, draft in decode_all(
+                self._cache, jobs, self._draft, batch_size=self._batch_size, batch_tokens=tokens
+            ):
                 latency_s = time.perf_counter() - draft.started
                 yield job.position, self._reply(job, draft.tokens, latency_s)
         else:
@@ -116,7 +120,8 @@ class EmbeddedEngine:
         if not self._tokenizer.chat_template:
             shown = [f"{question}\n{answer}\n\n" for question, answer in request.examples]
             text = self._as_text("".join(shown) + request.prompt)
-            return self._encode(text, add_special_tokens=True)
+            # A model can't start from nothing.
+            return self._encode(text, add_special_tokens=True) or [self._tokenizer.eos_token_id]
         turns = [turn | {"content": self._as_text(turn["content"])} for turn in request.messages]
         chat = self._tokenizer.apply_chat_template(
             turns, add_generation_prompt=True, tokenize=False

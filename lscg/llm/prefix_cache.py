@@ -5,8 +5,8 @@ shows each node only its ancestors. So nothing is padded, and a shared prefix is
 nor stored twice.
 """
 
-from collections.abc import Sequence
-from itertools import count
+from collections.abc import Iterator, Sequence
+from itertools import count, groupby
 from typing import Any, NamedTuple
 
 import torch
@@ -17,6 +17,8 @@ from transformers.cache_utils import DynamicCache, DynamicLayer
 _ROOT = -1
 # Bounds the memory of one pass through the model.
 _PASS_TOKENS = 512
+# A prompt with this many new tokens is read apart, so that it need not attend to the others.
+_LONG_PROMPT_TOKENS = 64
 _GROWTH_SLOTS = 256
 
 # From a node's parent's slot and its token to its own slot.
@@ -32,7 +34,7 @@ class _Node(NamedTuple):
 
 def can_share_prefixes(config: Any) -> bool:
     """Whether every layer is plain attention that obeys the mask and positions it is given."""
-    model_class = MODEL_FOR_CAUSAL_LM_MAPPING.get(type(config), None)
+    model_class: Any = MODEL_FOR_CAUSAL_LM_MAPPING.get(type(config), None)
     if config.is_encoder_decoder or not (model_class and model_class.is_backend_compatible()):
         return False
     return all(type(layer) is DynamicLayer for layer in DynamicCache(config=config).layers)
@@ -55,8 +57,8 @@ class PrefixCache:
         for row, path in zip(depths, paths, strict=True):
             row[path] = torch.arange(len(path))
         scores: dict[int, Tensor] = {}
-        for start in range(0, len(nodes), _PASS_TOKENS):
-            scores |= self._read(nodes[start : start + _PASS_TOKENS], depths, set(ends))
+        for together in _passes(nodes):
+            scores |= self._read(together, depths, set(ends))
         self._tree = tree
         return torch.stack([scores[slot] for slot in ends])
 
@@ -64,10 +66,13 @@ class PrefixCache:
         model = self._model
         tokens, slots, positions, sequences = torch.tensor(nodes).T.contiguous()
         visible = depths[sequences] <= positions[:, None]
-        width = int(visible.any(dim=0).nonzero().max()) + 1
-        mask = torch.where(visible[:, :width], 0.0, -torch.inf).to(model.device, model.dtype)
+        seen = visible.any(dim=0).nonzero()[:, 0]
+        width = int(seen[-1]) + 1
+        # Picking slots out copies them, which pays only if it leaves out many.
+        read = seen.to(model.device) if len(seen) < width / 2 else slice(width)
+        mask = torch.where(visible.to(model.device)[:, read], 0.0, -torch.inf).to(model.dtype)
         wanted = [number for number, node in enumerate(nodes) if node.slot in ends]
-        self._slots.select(slots.to(model.device), width)
+        self._slots.select(slots.to(model.device), read, width)
         logits = model(
             input_ids=tokens[None].to(model.device),
             position_ids=positions[None].to(model.device),
@@ -112,6 +117,19 @@ def _plan(
     return tree, paths, list(nodes.values())
 
 
+def _passes(nodes: list[_Node]) -> Iterator[list[_Node]]:
+    runs: list[list[_Node]] = [[]]
+    for _, group in groupby(nodes, key=lambda node: node.sequence):
+        own = list(group)
+        if len(own) >= _LONG_PROMPT_TOKENS:
+            runs += [own, []]
+        else:
+            runs[-1] += own
+    for run in runs:
+        for start in range(0, len(run), _PASS_TOKENS):
+            yield run[start : start + _PASS_TOKENS]
+
+
 class _Slots(DynamicCache):
     """Keys and values that are written in place, where transformers would append to a copy."""
 
@@ -119,9 +137,10 @@ class _Slots(DynamicCache):
         super().__init__()
         self._stored: dict[tuple[int, str], Tensor] = {}
 
-    def select(self, slots: Tensor, width: int) -> None:
-        """The next pass writes to `slots`, and attends to the first `width`."""
-        self._selected = slots
+    def select(self, written: Tensor, read: Tensor | slice, width: int) -> None:
+        """Name the slots of the next pass, which are all among the first `width`."""
+        self._written = written
+        self._read = read
         self._width = width
 
     def update(
@@ -135,4 +154,4 @@ class _Slots(DynamicCache):
         if (missing := self._width - stored.shape[2]) > 0:
             stored = torch.nn.functional.pad(stored, (0, 0, 0, missing + _GROWTH_SLOTS))
             self._stored[name] = stored
-        return stored.index_copy_(2, self._selected, states)[:, :, : self._width]
+        return stored.index_copy_(2, self._written, states)[:, :, self._read]

@@ -44,6 +44,7 @@ def test_scores_equal_those_of_each_sequence_alone(model, calls):
     cache = PrefixCache(model)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(prefix_cache, "_PASS_TOKENS", 4)
+        patch.setattr(prefix_cache, "_LONG_PROMPT_TOKENS", 3)
         patch.setattr(prefix_cache, "_GROWTH_SLOTS", 1)
         for sequences in calls:
             assert torch.allclose(cache.next_scores(sequences), alone(model, sequences), atol=1e-4)
