@@ -7,39 +7,11 @@ from pathlib import Path
 import jinja2
 
 from lscg.llm.protocol import Request
+from lscg.rewrite.examples import REWRITES, SYNONYMS
 from lscg.words.morphology import forms_of
 from lscg.words.normalise import fold
 from lscg.words.wordlist import Match
 
-# Model-written, and from no test set.
-_REWRITES = (
-    (
-        "The doctor [bought] a small house near the [sea].",
-        "The doctor purchased a small house near the ocean.",
-    ),
-    (
-        "two [kids] [holding] umbrellas walk down a [street]",
-        "two children carrying umbrellas walk down a road",
-    ),
-    ("A woman uses a [knife] to slice an [apple].", "A woman uses a blade to slice a fruit."),
-)
-_SYNONYMS = (
-    (
-        "The doctor bought a small house near the sea.",
-        "bought",
-        "purchased, acquired, got, paid for, obtained",
-    ),
-    (
-        "two kids holding umbrellas walk down a street",
-        "street",
-        "road, avenue, roadway, lane, thoroughfare",
-    ),
-    (
-        "A woman uses a knife to slice an apple.",
-        "knife",
-        "blade, cutter, cutting tool, sharp utensil, cleaver",
-    ),
-)
 _SYNONYM_TOKENS = 24
 _SPARE_TOKENS = 16
 
@@ -53,7 +25,7 @@ def rewrite_request(
         marked = f"{marked[: match.start]}[{match.text}]{marked[match.end :]}"
     examples = tuple(
         (_render("rewrite", first=not number, marked=question, refused=()), answer)
-        for number, (question, answer) in enumerate(_REWRITES)
+        for number, (question, answer) in enumerate(REWRITES)
     )
     prompt = _render("rewrite", first=False, marked=marked, refused=refused)
     max_tokens = len(sentence.encode()) // 2 + _SPARE_TOKENS
@@ -65,7 +37,7 @@ def synonyms_request(
 ) -> Request:
     examples = tuple(
         (_render("synonyms", first=not number, sentence=text, word=word, refused=()), answer)
-        for number, (text, word, answer) in enumerate(_SYNONYMS)
+        for number, (text, word, answer) in enumerate(SYNONYMS)
     )
     prompt = _render("synonyms", first=False, sentence=sentence, word=match.text, refused=refused)
     return Request(prompt, 0.0, _SYNONYM_TOKENS, examples=examples, banned=_all_forms(banned))

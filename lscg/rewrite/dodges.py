@@ -55,10 +55,9 @@ def _is_dodge(word: str, avoided: set[str], words: WordList) -> bool:
 
 
 def _glued(word: str, form: str) -> bool:
-    rests = (word.removeprefix(form), word.removesuffix(form))
+    rests = {word.removeprefix(form), word.removesuffix(form)} - {word}
     return len(form) >= _SHORTEST_PART and any(
-        rest in _SHORT_WORDS or (rest != word and len(rest) >= _SHORTEST_PART and is_known(rest))
-        for rest in rests
+        rest in _SHORT_WORDS or (len(rest) >= _SHORTEST_PART and is_known(rest)) for rest in rests
     )
 
 

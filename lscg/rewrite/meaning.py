@@ -21,7 +21,7 @@ class Meaning(Protocol):
 class WordOverlap:
     """For installs without torch: it trusts the model's synonyms, and prefers the fewest edits."""
 
-    good = passable = 0.1
+    good = passable = 0.5
 
     def scores(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         return [_overlap(words_of(source), words_of(candidate)) for source, candidate in pairs]
@@ -29,4 +29,6 @@ class WordOverlap:
 
 def _overlap(old: list[str], new: list[str]) -> float:
     # Only a model could tell whether a word that was simply left out is missed.
-    return SequenceMatcher(None, old, new, False).ratio() if set(new) - set(old) else 0.0
+    if set(new) <= set(old):
+        return 0.0
+    return (1 + SequenceMatcher(None, old, new, False).ratio()) / 2

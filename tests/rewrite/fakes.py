@@ -7,7 +7,7 @@ from lscg.rewrite.meaning import WordOverlap
 from lscg.rewrite.search import Settings, repair
 from lscg.rewrite.verified import rewrite_sentences
 from lscg.words.wordlist import WordList
-from tests.support import ScriptedEngine
+from tests.support import ScriptedEngine, chat_server, completion
 
 
 def asks_for_synonyms(prompt):
@@ -29,6 +29,13 @@ def thesaurus(synonyms):
 def engine_knowing(synonyms):
     answer = thesaurus(synonyms)
     return ScriptedEngine(lambda request: answer(request.prompt))
+
+
+def thesaurus_server(synonyms):
+    answer = thesaurus(synonyms)
+    return chat_server(
+        lambda handler, body: handler.send(200, completion(answer(body["messages"][-1]["content"])))
+    )
 
 
 def rewrite_one(sentence, banned, engine, **settings):
