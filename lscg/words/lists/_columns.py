@@ -65,6 +65,8 @@ def _header_strength(row: Row, below: list[Row], column: str | None, is_first: b
     names = row.filled()
     if column and not column.isdecimal() and any(same_name(name, column) for name in names):
         return 5 if len(names) > 1 else 2
+    if not below and any(role_of(name) is Role.UNKNOWN for name in names):
+        return 0  # A list on one line, even if "word" is among its entries.
     roles = [role_of(name) for name in names]
     known = len(roles) - roles.count(Role.UNKNOWN)
     if len(names) == 1:

@@ -93,7 +93,7 @@ def _read_text(text: str, suffix: str, column: str | None, out: Collector) -> No
     if text.count("\n") > MAX_LINES:
         raise LscgError(f"{out.name} has over {MAX_LINES:,} lines, the limit for a word list")
     lines = text.split("\n")
-    _refuse_unbroken_line(lines, out)
+    _check_longest_line(lines, out)
     kind = "yaml" if _PYTHON_START.match(text) else declared or _sniff(lines, column)
     if len(lines) > MAX_ENTRIES:
         # Counting is far quicker than parsing. A table's header is no entry.
@@ -116,10 +116,13 @@ def _read_text(text: str, suffix: str, column: str | None, out: Collector) -> No
         raise out.error(1, f"a plain list has no column {column!r}: leave out {COLUMN_OPTION}")
 
 
-def _refuse_unbroken_line(lines: list[str], out: Collector) -> None:
+def _check_longest_line(lines: list[str], out: Collector) -> None:
     longest = max(lines, key=len)
-    if len(longest) > _LONG_LINE and not any(separator in longest for separator in ",;\t|"):
-        out.check_length(lines.index(longest) + 1, longest)
+    if len(longest) > _LONG_LINE:
+        number, separators = lines.index(longest) + 1, max(map(longest.count, ",;\t|"))
+        out.check_count(number, separators)
+        if not separators:
+            out.check_length(number, longest)
 
 
 def _read_json(text: str, column: str | None, out: Collector, must_parse: bool) -> bool:

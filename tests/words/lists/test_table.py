@@ -114,3 +114,7 @@ def test_damaged_rows_are_reported_and_the_rest_load(lists):
 def test_doubtful_titles_and_headers_are_reported(lists):
     assert lists.words("list.csv", "text\nski\n", reports=[(1, "header")]) == ["ski"]
     assert lists.words("list.csv", "Acme Corp\n\nski\nno\n", reports=[(1, "title")]) == WORDS[:2]
+
+
+def test_a_list_on_one_line_may_hold_a_header_word(lists):
+    assert lists.words("list.csv", "ski,term,note\n") == ["ski", "term", "note"]
