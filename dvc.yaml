@@ -4,6 +4,8 @@
 vars:
   # Finds the project's environment even when it is not activated.
   - python: env PATH=".venv/bin:$PATH" python
+  # Read by the `verified` strategy, though not imported.
+  - rewrite_prompts: lscg/rewrite/prompts
 
 stages:
   # First, so that a wrong model name or address stops a run before training starts.
@@ -467,6 +469,7 @@ stages:
       - data/pools
       - data/shortlists/focusnet.parquet
       - ${moderator.prompts}
+      - ${rewrite_prompts}
       - flows/moderator.py
       - flows/runner.py
       - lscg/llm/answers.py
@@ -482,7 +485,19 @@ stages:
       - lscg/llm/prefix_cache.py
       - lscg/llm/protocol.py
       - lscg/pretrained.py
+      - lscg/rewrite/asking.py
+      - lscg/rewrite/candidates.py
+      - lscg/rewrite/dodges.py
+      - lscg/rewrite/entailment.py
+      - lscg/rewrite/examples.py
+      - lscg/rewrite/facts.py
+      - lscg/rewrite/inflection.py
+      - lscg/rewrite/meaning.py
       - lscg/rewrite/outcome.py
+      - lscg/rewrite/replacements.py
+      - lscg/rewrite/replies.py
+      - lscg/rewrite/search.py
+      - lscg/rewrite/splicing.py
       - lscg/rewrite/verified.py
       - lscg/seeding.py
       - lscg/strategies

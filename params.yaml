@@ -64,10 +64,10 @@ moderator:
   models:
     - name: HuggingFaceTB/SmolLM2-1.7B-Instruct
       engine: embedded # or http, with a url
-      max_tokens: 64
+      max_tokens: 96
   strategies:
     simple: {sizes: [10, 100], sentences: 40, temperature: 0.2}
-    focusnet: {sizes: [100, 1000], sentences: 40, temperature: 0.4}
+    focusnet: {sizes: [100, 1000], sentences: 60, temperature: 0.4}
     verified: {sizes: [1000], sentences: 200, temperature: 0.8}
   prompts: pipeline/moderator/prompts
   seed: 13

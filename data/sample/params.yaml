@@ -53,7 +53,7 @@ word_checker:
 
 moderator:
   models:
-    - {name: HuggingFaceTB/SmolLM2-135M-Instruct, engine: embedded, max_tokens: 40}
+    - {name: HuggingFaceTB/SmolLM2-135M-Instruct, engine: embedded, max_tokens: 64}
   strategies:
     simple: {sizes: [10], sentences: 8, temperature: 0.2}
     focusnet: {sizes: [100], sentences: 8, temperature: 0.4}

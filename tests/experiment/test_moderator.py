@@ -95,7 +95,7 @@ def test_prompts_and_examples_can_be_replaced(tmp_path):
     (tmp_path / "question.j2").write_text("Fix {{ sentence }}")
     prompts = ModeratorPrompts(tmp_path)
     assert prompts.question("{{ it }}", ["dog"]) == "Fix {{ it }}"
-    assert all(q.startswith("Fix") and a.startswith("<answer>") for q, a in prompts.examples)
+    assert all(q.startswith("Fix") and a.endswith("</answer>") for q, a in prompts.examples)
     (tmp_path / "examples.j2").write_text("---\n")
     assert ModeratorPrompts(tmp_path).examples == ()
     (tmp_path / "examples.j2").write_text("A question with no answer\n")
