@@ -68,7 +68,7 @@ def detect(head: bytes, name: str) -> Encoding:
 def _has_nuls(sample: bytes) -> bool:
     """Exports pad a file's end with them, or leave a few in lines that are otherwise plain."""
     nuls = sample.rstrip(b"\0").count(0)
-    if not nuls or nuls > len(sample) / 40 or b"\n" not in sample:
+    if not nuls or nuls > max(1, len(sample) / 40) or b"\n" not in sample:
         return nuls > 0
     return _CONTROL.search(sample.replace(b"\0", b"").decode("latin-1")) is not None
 
@@ -77,7 +77,7 @@ def _unmarked_utf16(sample: bytes, name: str) -> str:
     first, second = sample[0::2].count(0), sample[1::2].count(0)
     codec = "utf-16-be" if first > second else "utf-16-le"
     # Latin text leaves every other byte zero, and other scripts do so at least for spaces.
-    if max(first, second) > max(len(sample) / 40, 10 * min(first, second)):
+    if max(first, second) > max(1, len(sample) / 40, 10 * min(first, second)):
         text = codecs.getincrementaldecoder(codec)("replace").decode(sample)
         if "\ufffd" not in text and not _CONTROL.search(text):
             return codec

@@ -33,8 +33,8 @@ def test_blocks_may_end_inside_a_character(text, size, data):
     assert "".join(decode_blocks(blocks, "file")) == text
 
 
-def test_a_stray_nul_leaves_a_file_text():
-    text = "A fixed-width export leaves one of these\0\nbehind."
+@pytest.mark.parametrize("text", ["word\nski\0\ncafe\nnull\n", ("Text " * 9 + "\0\n") * 9])
+def test_stray_nuls_leave_a_file_text(text):
     assert decode(text.encode(), "file")[0] == text
 
 

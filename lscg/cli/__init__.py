@@ -10,6 +10,7 @@ from importlib import import_module
 
 from lscg.cli._console import ERROR, VIOLATIONS, notify
 from lscg.errors import LscgError
+from lscg.words.lists import ListWarning
 
 _COMMANDS = {
     "check": "find banned words in files, folders or standard input",
@@ -25,6 +26,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         with warnings.catch_warnings():
+            warnings.simplefilter("always", ListWarning)
             warnings.showwarning = lambda message, *_, **__: notify(f"warning: {message}")
             status: int = args.run(args)
         sys.stdout.flush()

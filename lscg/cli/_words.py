@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 from typing import get_args
 
+from lscg.errors import LscgError
 from lscg.words.lists import read_entries
 from lscg.words.spellings import MatchMode
 from lscg.words.wordlist import WordList
@@ -43,5 +44,11 @@ def add_word_list_arguments(parser: argparse.ArgumentParser) -> None:
 
 def word_list_from(args: argparse.Namespace) -> WordList:
     banned = [e for path in args.words for e in read_entries(path, column=args.words_column)]
-    allowed = [e for path in args.allow for e in read_entries(path, column=args.allow_column)]
+    allowed = [
+        entry
+        for path in args.allow
+        for entry in read_entries(path, column=args.allow_column, allow_list=True)
+    ]
+    if allowed == banned and args.allow == args.words:
+        raise LscgError("--allow reads the same entries as --words: name its --allow-column")
     return WordList(banned, allow=allowed, match=args.match)

@@ -58,7 +58,7 @@ class WordList:
 
         entries = read_entries(Path(path), column=column)
         if isinstance(allow, str | os.PathLike):
-            allow = read_entries(Path(allow))
+            allow = read_entries(Path(allow), allow_list=True)
         return cls(entries, allow=allow, match=match)
 
     @property

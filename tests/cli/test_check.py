@@ -61,6 +61,20 @@ def test_allow_match_and_several_lists(check):
     assert [line.split(":")[2] for line in out.splitlines()] == ["1", "27"]
 
 
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("ok.json", '{"banned": ["swim"], "allowed": ["sink or swim"]}', "a file of its own"),
+        ("ok.csv", "one,two\nsink,float\nswam,swum\n", "--allow-column"),
+        ("words.csv", "banned,allowed\nswim,sink or swim\n", "the same entries as --words"),
+    ],
+)
+def test_an_allow_list_never_takes_the_banned_words(check, name, content, message):
+    status, _, err = check("--allow", name, "a", a="swim", **{name: content})
+    assert status == 2
+    assert message in err
+
+
 def test_folders_skip_binaries_tool_folders_and_the_list(check):
     for name in ("docs/b.md", ".github/a.md", ".git/a", "env/pyvenv.cfg"):
         Path(name).parent.mkdir()

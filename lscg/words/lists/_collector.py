@@ -1,18 +1,14 @@
 """Where every format puts its entries, and the limits they all share."""
 
 from lscg.errors import LscgError
-from lscg.words.entry import Entry
+from lscg.words.entry import MAX_ENTRIES, MAX_ENTRY_LENGTH, Entry
 from lscg.words.lists._patterns import UnsupportedPattern, expand, is_pattern, is_wildcard
 
-MAX_ENTRIES = 1_000_000
-MAX_ENTRY_LENGTH = 1_000
 MAX_FILE_BYTES = 50_000_000
 MAX_UNZIPPED_BYTES = 200_000_000
 MAX_LINES = 5_000_000
 MAX_VALUES = 10_000_000
 MAX_DEPTH = 50
-
-COLUMN_OPTION = "--words-column (column= in Python)"
 
 
 class ListWarning(UserWarning):
@@ -20,8 +16,12 @@ class ListWarning(UserWarning):
 
 
 class Collector:
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, *, allow_list: bool = False) -> None:
         self.name = name
+        self.column_option = (
+            "--allow-column" if allow_list else "--words-column (column= in Python)"
+        )
+        self._allow_list = allow_list
         self.entries: list[Entry] = []
         self.reports: list[str] = []
         self.sheet = ""
@@ -64,6 +64,12 @@ class Collector:
     def report(self, line: int, message: str) -> None:
         self.check_count(line, len(self.reports) + 1)
         self.reports.append(self._located(line, message))
+
+    def skip_allowed(self, line: int, message: str) -> None:
+        """Pass over the allowed words in a file that has banned ones too."""
+        if self._allow_list:
+            raise self.error(line, "an allow-list needs a file of its own, without other lists")
+        self.report(line, message)
 
     def error(self, line: int, message: str) -> LscgError:
         return LscgError(self._located(line, message))

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from lscg.words.lists._collector import COLUMN_OPTION, Collector
+from lscg.words.lists._collector import Collector
 from lscg.words.lists._headers import (
     Role,
     heads_details,
@@ -145,7 +145,7 @@ def _named_column(names: list[str], body: list[Row], column: str, line: int, out
         return matching[0]
     problem = "several columns are named" if matching else "there is no column"
     choices = _describe(matching or list(range(width)), names, body)
-    raise out.error(line, f"{problem} {column!r}: give {COLUMN_OPTION} one of {choices}")
+    raise out.error(line, f"{problem} {column!r}: give {out.column_option} one of {choices}")
 
 
 def _guess_word_column(
@@ -172,7 +172,7 @@ def _guess_word_column(
     raise out.error(
         line,
         f"the word column is ambiguous: it could be {_describe(candidates, names, body)}. "
-        f"Choose one by name or number with {COLUMN_OPTION}",
+        f"Choose one by name or number with {out.column_option}",
     )
 
 

@@ -6,10 +6,8 @@ from pathlib import Path
 
 from lscg.errors import LscgError
 from lscg.textfile import decode
-from lscg.words.entry import Entry
+from lscg.words.entry import MAX_ENTRIES, Entry
 from lscg.words.lists._collector import (
-    COLUMN_OPTION,
-    MAX_ENTRIES,
     MAX_FILE_BYTES,
     MAX_LINES,
     Collector,
@@ -42,12 +40,12 @@ _SNIFFED_LINES = 200
 _LONG_LINE = 100_000
 
 
-def read_entries(path: Path, *, column: str | None = None) -> list[Entry]:
+def read_entries(path: Path, *, column: str | None = None, allow_list: bool = False) -> list[Entry]:
     """Read a word list in file order, with a `ListWarning` for each part that is left out.
 
     `column` names the word column by its header, or by its number counted from 1.
     """
-    out = Collector(str(path))
+    out = Collector(str(path), allow_list=allow_list)
     column = str(column).strip() if column is not None else None
     raw = _read_bytes(path)
     if raw.startswith(b"PK\x03\x04"):
@@ -113,7 +111,7 @@ def _read_text(text: str, suffix: str, column: str | None, out: Collector) -> No
     elif column in (None, "1"):
         read_plain(lines, out)
     else:
-        raise out.error(1, f"a plain list has no column {column!r}: leave out {COLUMN_OPTION}")
+        raise out.error(1, f"a plain list has no column {column!r}: leave out {out.column_option}")
 
 
 def _check_longest_line(lines: list[str], out: Collector) -> None:

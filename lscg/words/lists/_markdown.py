@@ -56,7 +56,9 @@ class _Document:
         only_allowed = not tables and all(names_allowed_words(name) for name, _ in bullets)
         for heading, token in bullets:
             if names_allowed_words(heading) and not only_allowed:
-                self.out.report(_line(token), f"skipped an item under the heading {heading!r}")
+                self.out.skip_allowed(
+                    _line(token), f"skipped an item under the heading {heading!r}"
+                )
             else:
                 self._read_bullet(token)
         ordered = sorted(zip(self.lines, self.out.entries[first:], strict=True), key=lambda p: p[0])

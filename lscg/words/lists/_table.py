@@ -180,7 +180,7 @@ def read_tables(
         if id(table) in wanted:
             read_table(table, column, out, add)
         elif names_allowed_words(table.name):
-            out.report(table.rows[0].line, "skipped a table of allowed words")
+            out.skip_allowed(table.rows[0].line, "skipped a table of allowed words")
         elif not names_metadata(table.name) or _has_column(table, None):
             out.report(table.rows[0].line, "skipped a table that is not a word list")
     out.sheet = ""

@@ -1,7 +1,7 @@
 """Finding the entries in JSON or YAML, whatever shape the list was given."""
 
 from lscg.words.lists._advice import join_notes
-from lscg.words.lists._collector import COLUMN_OPTION, Collector
+from lscg.words.lists._collector import Collector
 from lscg.words.lists._columns import Row, is_figure
 from lscg.words.lists._headers import (
     Role,
@@ -34,7 +34,7 @@ def read_tree(documents: list[Node], column: str | None, out: Collector) -> None
     for document in documents:
         reader.read(document)
     if column and not reader.column_used and column != "1":
-        raise out.error(1, f"there is no key or column {column!r}: check {COLUMN_OPTION}")
+        raise out.error(1, f"there is no key or column {column!r}: check {out.column_option}")
 
 
 class _TreeReader:
@@ -162,7 +162,7 @@ class _TreeReader:
                 else:
                     self.out.report(key.line, f"skipped {key.text!r}, read as an empty category")
             elif names_allowed_words(key.text) and not only_allowed:
-                self.out.report(key.line, f"skipped {key.text!r}, which holds allowed words")
+                self.out.skip_allowed(key.line, f"skipped {key.text!r}, which holds allowed words")
             elif self._is_wrapper(key, value) or _holds_swaps(key, value):
                 self._read_section(key, value)
             elif wrapped and (names_metadata(key.text) or _is_attribute(key, value)):
