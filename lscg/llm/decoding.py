@@ -6,7 +6,10 @@ import torch
 from torch import Tensor
 from transformers import LogitsProcessor
 
+from lscg.llm.bans import BanFinder
 from lscg.llm.protocol import Request
+
+ALTERNATIVES = 64
 
 
 class Noise:
@@ -35,19 +38,31 @@ class SeededSampler(LogitsProcessor):
 
 
 class Bans(LogitsProcessor):
-    """Keeps each row from finishing one of its own banned token sequences."""
+    """Drops a row's best tokens for as long as they would finish one of its banned words.
 
-    def __init__(self, banned: Sequence[Sequence[list[int]]], *, start: int) -> None:
-        self._banned = banned
+    This is for `generate`, which can't take a word back as a `Draft` does.
+    """
+
+    def __init__(
+        self, requests: Sequence[Request], *, start: int, decode: Callable[[list[int]], str]
+    ) -> None:
+        self._rows = [BanFinder(() if request.choices else request.banned) for request in requests]
         self._start = start
+        self._decode = decode
 
     def __call__(self, input_ids: Tensor, scores: Tensor) -> Tensor:
         scores = scores.clone()
-        for row, so_far in enumerate(input_ids[:, self._start :].tolist()):
-            for *opening, last in self._banned[row]:
-                if not opening or so_far[-len(opening) :] == opening:
-                    scores[row, last] = -torch.inf
+        for bans, ids, row in zip(self._rows, input_ids[:, self._start :], scores, strict=True):
+            for token in best_tokens(row) if bans else ():
+                if bans.text_before(self._decode([*ids.tolist(), token]), finished=True) is None:
+                    break
+                row[token] = -torch.inf
         return scores
+
+
+def best_tokens(scores: Tensor) -> list[int]:
+    """The tokens worth trying in a banned word's place, best first."""
+    return scores.topk(min(ALTERNATIVES, len(scores))).indices.tolist()
 
 
 def only_these(

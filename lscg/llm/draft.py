@@ -6,10 +6,8 @@ from collections.abc import Callable, Sequence
 from torch import Tensor
 
 from lscg.llm.bans import BanFinder
-from lscg.llm.decoding import Noise, following
+from lscg.llm.decoding import ALTERNATIVES, Noise, best_tokens, following
 from lscg.llm.protocol import Request
-
-_ALTERNATIVES = 64
 
 
 class Draft:
@@ -39,7 +37,7 @@ class Draft:
         # For each position, the tokens not yet tried there, best last.
         self._untried: list[list[int]] = []
         # Bounds the time spent on a model that insists.
-        self._retractions_left = _ALTERNATIVES + max_tokens
+        self._retractions_left = ALTERNATIVES + max_tokens
 
     @property
     def finished(self) -> bool:
@@ -54,9 +52,7 @@ class Draft:
         elif not self._bans:
             self.tokens.append(int(scores.argmax()))
         else:
-            self._untried.append(
-                scores.topk(min(_ALTERNATIVES, len(scores))).indices.tolist()[::-1]
-            )
+            self._untried.append(best_tokens(scores)[::-1])
             self.tokens.append(self._untried[-1].pop())
             self._retract_banned()
 

@@ -9,7 +9,6 @@ from typing import Any
 import torch
 import transformers
 
-from lscg.llm.bans import spellings
 from lscg.llm.continuous import Job, decode_all
 from lscg.llm.decoding import Bans, SeededSampler, only_these
 from lscg.llm.draft import Draft
@@ -183,13 +182,13 @@ class EmbeddedEngine:
         # The output opens with the decoder's start token, or else with the prompt.
         start = 1 if self._config.is_encoder_decoder else inputs["input_ids"].shape[1]
         choices = [self._encode(choice) for choice in settings.choices]
-        banned = [self._banned_tokens(job.request) for job in batch]
+        requests = [job.request for job in batch]
         output = model.generate(
             **inputs,
             max_new_tokens=self._new_tokens(settings),
             logits_processor=[
-                Bans(banned, start=start),
-                SeededSampler([job.request for job in batch]),
+                SeededSampler(requests),
+                Bans(requests, start=start, decode=self._decode),
             ],
             prefix_allowed_tokens_fn=(
                 only_these(choices, start=start, end_token=self._end_tokens[0]) if choices else None
@@ -200,11 +199,6 @@ class EmbeddedEngine:
             self._reply(job, tokens, latency_s)
             for job, tokens in zip(batch, output[:, start:].tolist(), strict=True)
         ]
-
-    def _banned_tokens(self, request: Request) -> list[list[int]]:
-        words = () if request.choices else request.banned
-        encoded = (self._encode(text) for word in words for text in spellings(word.strip()))
-        return [tokens for tokens in encoded if tokens]
 
     def _reply(self, job: Job, tokens: list[int], latency_s: float) -> Reply:
         end = next((at for at, token in enumerate(tokens) if token in self._end_tokens), None)

@@ -125,7 +125,7 @@ def test_the_fastest_precision_stays_close_to_float32():
 def test_the_store_tells_precisions_apart(monkeypatch):
     def identity(name, precision):
         monkeypatch.setattr("lscg.llm.precision._fastest_on_cpu", lambda: precision)
-        return identity_of(Model(name=name, engine="embedded", answer_mode="tagged", max_tokens=1))
+        return identity_of(Model(name=name, engine="embedded", max_tokens=1))
 
     monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
     on_cpus = [Precision.FLOAT32, Precision.INT8, Precision.INT7]
