@@ -15,6 +15,8 @@ from lscg.words.normalise import fold
 from lscg.words.wordlist import WordList
 
 _DELIMITERS = "\t;,|"
+# A file with one column may hold any of those in its text, but not this noncharacter.
+_NO_DELIMITER = "\uffff"
 _MAX_TITLE_ROWS = 20
 
 
@@ -41,19 +43,22 @@ def _find_column(top: list[Record], name: str, column: str) -> tuple[str, int, i
     tables = {delimiter: _first_rows(top, delimiter, name) for delimiter in _DELIMITERS}
     # The right delimiter gives the most rows of one width, and then the most columns.
     ranked = sorted(tables, key=lambda delimiter: _evenness(tables[delimiter]), reverse=True)
-    for delimiter in ranked:
-        named = [
-            (record, cells, [fold(cell).strip() for cell in cells])
-            for record, cells in tables[delimiter]
-        ]
-        headers = [row for row in named if fold(column).strip() in row[2]]
-        # A title above the table may be the same word as the column's name.
-        if wide := [row for row in headers if sum(map(bool, row[2])) > 1] or headers:
-            record, cells, names = wide[0]
-            if names.count(fold(column).strip()) > 1:
-                raise LscgError(f"{name} has two columns {column!r}: give --column a number")
-            return delimiter, names.index(fold(column).strip()), record.line, len(cells)
-    widest = max((cells for _, cells in tables[ranked[0]]), key=len, default=[])
+    wanted = fold(column).strip()
+    headers = [
+        (record.line, delimiter, names)
+        for delimiter in ranked
+        for record, cells in tables[delimiter]
+        if wanted in (names := [fold(cell).strip() for cell in cells])
+    ]
+    if headers:
+        line, delimiter, names = min(headers, key=lambda header: header[0])
+        if names.count(wanted) > 1:
+            raise LscgError(f"{name} has two columns {column!r}: give --column a number")
+        return delimiter if len(names) > 1 else _NO_DELIMITER, names.index(wanted), line, len(names)
+    rows = [cells for _, cells in tables[ranked[0]] if cells]
+    widest = max(rows, key=len, default=[])
+    if column == "1" and (not rows or len(rows[0]) == 1):
+        return _NO_DELIMITER, 0, 0, 1
     if column.isdecimal() and 1 <= int(column[:9]) <= len(widest):
         return ranked[0], int(column) - 1, 0, len(widest)
     known = ", ".join(repr(cell[:40]) for cell in widest[:30])

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import get_args
 
 from lscg.errors import LscgError
+from lscg.words.entry import Entry
 from lscg.words.lists import read_entries
 from lscg.words.spellings import MatchMode
 from lscg.words.wordlist import WordList
@@ -43,12 +44,17 @@ def add_word_list_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def word_list_from(args: argparse.Namespace) -> WordList:
-    banned = [e for path in args.words for e in read_entries(path, column=args.words_column)]
-    allowed = [
-        entry
-        for path in args.allow
-        for entry in read_entries(path, column=args.allow_column, allow_list=True)
-    ]
+    banned = _entries(args.words, args.words_column, allow_list=False)
+    allowed = _entries(args.allow, args.allow_column, allow_list=True)
     if allowed == banned and args.allow == args.words:
         raise LscgError("--allow reads the same entries as --words: name its --allow-column")
     return WordList(banned, allow=allowed, match=args.match)
+
+
+def _entries(paths: list[Path], column: str | None, *, allow_list: bool) -> list[Entry]:
+    entries = []
+    for path in paths:
+        # Among several lists, the column is meant for those that have columns.
+        plain = len(paths) > 1 and path.suffix.lower() == ".txt"
+        entries += read_entries(path, column=None if plain else column, allow_list=allow_list)
+    return entries

@@ -24,12 +24,13 @@ _ENDINGS = {
     "t": [("est", ["", "e"]), ("iest", ["y"])],
     "i": [("i", ["us", "o"])],
     "a": [("a", ["um", "on"]), ("ata", ["a"])],
+    "n": [("en", [""])],
     "e": [("ae", ["a"])],
 }
 _LONGEST_LAST_PART = 8
 _VOWELS = re.compile(r"[aeiouy]+")
 _CONSONANT_Y = re.compile(r"[^aeiou]y$")
-_SHORT_SYLLABLE = re.compile(r"(?:[^aeiou]|qu)[aeiou][b-df-hj-np-tvz]$")
+_SHORT_SYLLABLE = re.compile(r"(?:[^aeiou]|qu)[aeiou][b-df-hj-np-tvxz]$")
 
 
 @cache
@@ -70,7 +71,10 @@ def lemmas(word: str, among: Set[str] | None = None) -> set[str]:
     else:
         curated = curated_lemmas(word)
         found = {word, *curated}
-        if len(found) == 1:
+        # The table has "weed" as a past tense of "wee", which no reader would think of.
+        if word.endswith("eed") and word in curated:
+            found = {word}
+        elif len(found) == 1:
             found.update(_guessed_lemmas(word, among, known=bool(curated)))
     return found if among is None else found & among
 
@@ -122,16 +126,15 @@ def _regular_forms(base: str) -> set[str]:
     forms = {base + "s"}
     if base.endswith(("s", "x", "z", "ch", "sh", "o")):
         forms.add(base + "es")
-    if len(base) < 3:
-        return forms
     if _CONSONANT_Y.search(base):
         forms.update(base[:-1] + ending for ending in ("ies", "ied", "ier", "iest"))
     if base.endswith("e"):
         return forms | {base + "d", base + "ing", base[:-1] + "ing"}
     roots = [base]
     if _SHORT_SYLLABLE.search(base):
-        # One syllable always doubles its last consonant. With more, the stress decides.
-        roots = [base + base[-1], *(roots if len(_VOWELS.findall(base)) > 1 else ())]
+        # One syllable doubles its last consonant. With more, or an x, either is seen.
+        always = len(_VOWELS.findall(base)) == 1 and not base.endswith("x")
+        roots = [base + base[-1], *(() if always else roots)]
     if base.endswith("c"):
         roots.append(base + "k")
     return forms | {root + ending for root in roots for ending in ("ed", "ing")}

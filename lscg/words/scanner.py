@@ -3,11 +3,12 @@
 from lscg.errors import LscgError
 from lscg.words.entry import Match
 from lscg.words.matcher import Matcher, Stretch
-from lscg.words.tokens import left_context, spell
+from lscg.words.tokens import adds_no_token, left_context, spell
 
 # Bounds the memory that a long text takes.
 _WINDOW = 1 << 20
 _MAX_HELD = 1_000_000
+_SHORT_CHUNK = 1_000
 
 
 class Scanner:
@@ -33,6 +34,12 @@ class Scanner:
         return matches
 
     def _advance(self, chunk: str, final: bool) -> list[Match]:
+        if len(self._held) > _MAX_HELD:
+            raise LscgError(f"a word or phrase runs on for over {_MAX_HELD:,} characters")
+        # Scanning again for each of a long run of these would take quadratic time.
+        if self._held and not final and len(chunk) < _SHORT_CHUNK and adds_no_token(chunk):
+            self._held += chunk
+            return []
         text = self._context + self._held + chunk
         offset = self._held_from - len(self._context)
         stretch = Stretch(text, offset, len(self._context), final, self._eager)
@@ -50,8 +57,6 @@ class Scanner:
 
         self._context = left_context(text[: resume - offset])
         self._held, self._held_from = text[resume - offset :], resume
-        if len(self._held) > _MAX_HELD:
-            raise LscgError(f"a word or phrase runs on for over {_MAX_HELD:,} characters")
         return matches
 
     def _not_exempt(self, matches: list[Match], allowed: list[Match]) -> list[Match]:

@@ -1,5 +1,6 @@
 """Which of a list's words a word in the text stands for, under each matching mode."""
 
+import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Iterable
@@ -13,8 +14,8 @@ MatchMode = Literal["exact", "inflection", "stem"]
 
 # No normal form of an entry is this long, so such a token is not worth folding or waiting for.
 MAX_TOKEN_LENGTH = 5 * MAX_ENTRY_LENGTH
-# Snowball rewrites at most the last two letters that it keeps: "dying" becomes "die".
-_REWRITTEN_LETTERS = 2
+# A stem begins its words, but for the ending that Snowball may rewrite: "dying" becomes "die".
+_REWRITTEN = re.compile(r"(?<=.)(?:ie|[eily])$")
 
 
 class Spellings:
@@ -44,8 +45,7 @@ class Beginnings:
         for word in listed:
             forms.update(map(skeleton, (word,) if mode == "exact" else forms_of(word)))
             if mode == "stem":
-                root = skeleton(stem(word))
-                self._roots.add(root[: max(1, len(root) - _REWRITTEN_LETTERS)])
+                self._roots.add(_REWRITTEN.sub("", skeleton(stem(word))))
         self._forms = sorted(forms | self._roots)
         self._longest_root = max(map(len, self._roots), default=0)
 

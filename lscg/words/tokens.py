@@ -24,7 +24,8 @@ _LINE_BREAK = rf"{_SPACES}(?:\r\n|[\r\n\x85\u2028]){_SPACES}(?:> ?){{0,9}}+"
 _BLANK = rf"(?:{_LINE_BREAK}|{_SPACE}{{1,1000}}+)"
 _EMPHASIS = r"[*_]{0,3}"
 _JOINER = rf"(?<={_INSIDE})(?:{_EMPHASIS}[{HYPHENS}](?:{_LINE_BREAK})?{_EMPHASIS}|_)"
-_BEFORE_WORD = rf"(?:{_JOINER}|{_EMPHASIS}{_BLANK}{_EMPHASIS})"
+_TRADEMARK = rf"(?:(?<={_INSIDE})[\xae\u2120\u2122])?"
+_BEFORE_WORD = rf"(?:{_JOINER}|{_TRADEMARK}{_EMPHASIS}{_BLANK}{_EMPHASIS})"
 
 TOKEN = regex.compile(
     rf"(?V1){_LETTER}{_INSIDE}*+(?:(?<=[nN]){_APOSTROPHE}[tT]{_INSIDE}*+)*+|\S{_MARK}*+"
@@ -38,7 +39,7 @@ _CLITIC = regex.compile(
     rf"(?V1)(?<={_INSIDE}{_APOSTROPHE})(?:[sdmSDM]|[rvRV][eE]|[lL][lL])(?!{_INSIDE})"
 )
 _OPEN_END = regex.compile(rf"(?:(?<=[nN]){_APOSTROPHE})?\Z")
-_MARK_RUN = regex.compile(rf"({_MARK}){_MARK}+")
+_MARKS = regex.compile(rf"({_MARK}){_MARK}*")
 _CONTEXT_LENGTH = 4
 _ASCII = bytes(range(128))
 
@@ -67,10 +68,15 @@ def may_become_gap(text: str, start: int) -> bool:
     return _ANY_GAP.fullmatch(text, start, partial=True) is not None
 
 
+def adds_no_token(text: str) -> bool:
+    """Whether the text is only marks and invisible characters."""
+    return not text.isascii() and not _MARKS.sub("", INVISIBLE.sub("", text))
+
+
 def left_context(text: str) -> str:
     """As much of a text's end as decides how what follows it is split."""
     if not text[-_CONTEXT_LENGTH:].isascii():
-        text = _MARK_RUN.sub(r"\1", INVISIBLE.sub("", text))
+        text = _MARKS.sub(r"\1", INVISIBLE.sub("", text))
     return text[-_CONTEXT_LENGTH:]
 
 

@@ -66,7 +66,7 @@ def test_allow_match_and_several_lists(check):
     [
         ("ok.json", '{"banned": ["swim"], "allowed": ["sink or swim"]}', "a file of its own"),
         ("ok.csv", "one,two\nsink,float\nswam,swum\n", "--allow-column"),
-        ("words.csv", "banned,allowed\nswim,sink or swim\n", "the same entries as --words"),
+        ("words.csv", "word,note\nswim,sink or swim\n", "the same entries as --words"),
     ],
 )
 def test_an_allow_list_never_takes_the_banned_words(check, name, content, message):
@@ -129,7 +129,9 @@ def test_standard_input_and_a_reader_that_leaves_early(check):
         ('id,text\nswim,"a, ""b""\nswam"\n', "text", "a:3:1"),
         ("Export\n\nid;Text\nswim;a, b, swam\n", "text", "a:4:12"),
         ('swim\t"Hi," I swam\n', "2", "a:1:14"),
-        ("text\nswam\n", "text", "a:2:1"),
+        ("text\nswam\nhello, text\n", "text", "a:2:1"),
+        ("text\ngood | swam\nok | fine\n", "text", "a:2:8"),
+        ("text\nhi, swam\nbye, now\n", "1", "a:2:5"),
     ],
 )
 def test_a_csv_column(check, table, column, place):

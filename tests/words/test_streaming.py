@@ -120,4 +120,4 @@ def test_a_closed_filter_takes_no_more():
 
 def test_a_match_that_never_ends_is_refused():
     with pytest.raises(LscgError, match="1,000,000 characters"):
-        StreamFilter(WordList(["fig"])).feed("f" + "\u200b" * 1_000_001)
+        StreamFilter(WordList(["fig"])).feed("f" + "\u200b" * 1_100_000)

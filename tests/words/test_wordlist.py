@@ -57,7 +57,14 @@ def test_modes(mode, expected):
     "text",
     [
         *("took off", "TAKES  OFF", "take-offs", "take\noff", "take \r\n  off", "take-\noff"),
-        *("take\u00a0off", "take\u2011off", "take **off", "take\n> off", "take_off"),
+        *(
+            "take\u00a0off",
+            "take\u2011off",
+            "take **off",
+            "take\n> off",
+            "take_off",
+            "take\u2122 off",
+        ),
     ],
 )
 def test_a_phrase_spans_these(text):

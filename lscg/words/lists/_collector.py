@@ -37,7 +37,11 @@ class Collector:
                 self.add_literal(line, spelling, replacement, note)
             return
         if is_wildcard(text):
-            self.report(line, f"the * in {text!r} is taken literally, not as a wildcard")
+            sign = "*" if "*" in text else "?"
+            self.report(
+                line,
+                f"the {sign} in {text!r} is taken literally, not as a wildcard",
+            )
         self.add_literal(line, text, replacement, note)
 
     def add_literal(

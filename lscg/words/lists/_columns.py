@@ -10,12 +10,15 @@ from lscg.words.lists._headers import (
     heads_details,
     is_doubtful_header,
     is_surely_header,
+    is_usual_header,
     reads_as_title,
     role_of,
     same_name,
 )
 
 _MAX_TITLE_ROWS = 20
+# In a single column, titles look like entries.
+_MAX_TITLES = 3
 _SAMPLE_ROWS = 500
 _FIGURE = re.compile(r"[-+(]?[$€£]?\d[\d\s.,:/'TZeE+-]*[%)€]?")
 _ROUGH_FIGURE = re.compile(r"#[A-Z/0]+[!?]?|(?i:about|approx\.?|ca?\.?|[~<>]) ?\d[\d.,]*")
@@ -55,7 +58,7 @@ def find_header(rows: list[Row], column: str | None) -> int | None:
         if strength := _header_strength(row, below, column, is_first=position == 0):
             candidates.append((strength, -position))
         set_apart = bool(below) and below[0].line > row.line + 1
-        if not _may_be_title(row, width, set_apart):
+        if not _may_be_title(row, width, set_apart) or (width == 1 and position >= _MAX_TITLES):
             break
     return -max(candidates)[1] if candidates else None
 
@@ -70,7 +73,7 @@ def _header_strength(row: Row, below: list[Row], column: str | None, is_first: b
     roles = [role_of(name) for name in names]
     known = len(roles) - roles.count(Role.UNKNOWN)
     if len(names) == 1:
-        if is_surely_header(names[0]):
+        if is_usual_header(names[0]):
             return 2 if " " not in names[0] else 1
         capitals = sum(other.filled()[0][0].isupper() for other in below)
         stands_out = names[0][0].isupper() and capitals * 2 < len(below)

@@ -19,11 +19,11 @@ def _names(names: str) -> frozenset[str]:
     return frozenset(names.split())
 
 
-_NOUNS = _names(
-    """word term phrase keyword expression token lemma headword wordlist stopword badword buzzword
-    vocabulary terminology ngram wort wörter begriff begriffe mot terme palabra término parola
-    woord palavra termo"""
+_USUAL_NOUNS = _names(
+    """word term phrase keyword headword wordlist stopword badword wort wörter begriff begriffe mot
+    terme palabra término parola woord palavra termo"""
 )
+_NOUNS = _USUAL_NOUNS | _names("expression token lemma buzzword vocabulary terminology ngram")
 _BANS = _names(
     """banned ban forbidden prohibited blocked block restricted disallowed avoid bad blacklist
     blacklisted blocklist denylist deny denied deprecated flagged offensive profanity incorrect
@@ -75,6 +75,7 @@ _ABOUT = _names(
 _TITLES = _NOUNS | _names(
     "list blocklist blacklist denylist report export exported guide updated version generated"
 )
+_QUALIFIERS = _names("list file this last at by on and page sheet history release change data")
 _KEPT_WHOLE = _names("this status class pos")
 
 
@@ -118,9 +119,14 @@ def is_surely_header(name: str) -> bool:
     return len(tokens) == 2 and tokens[0] in _PERMITS and tokens[1] in _NOUNS
 
 
-def is_doubtful_header(name: str, *others: str) -> bool:
+def is_usual_header(name: str) -> bool:
+    """Whether a lone cell is far likelier a header than an entry: "term" is, "token" is not."""
+    return is_surely_header(name) and not _USUAL_NOUNS.isdisjoint(_tokens(name))
+
+
+def is_doubtful_header(name: str) -> bool:
     """Whether a lone first cell, such as "text", is a header more often than an entry."""
-    return not others and name.lower() in _DOUBTFUL_HEADERS
+    return name.lower() in _DOUBTFUL_HEADERS or is_surely_header(name)
 
 
 def heads_details(name: str) -> bool:
@@ -138,6 +144,14 @@ def names_metadata(name: str) -> bool:
     if not tokens:
         return False
     return name[0] in "_$" or not _ABOUT.isdisjoint((tokens[0], tokens[-1], "".join(tokens)))
+
+
+def names_only_metadata(name: str) -> bool:
+    """For what holds a list: "Change log" describes one, and "Brand names" is one."""
+    tokens = _tokens(name)
+    if name.lower() == "names" or not names_metadata(name):
+        return False
+    return name[0] in "_$" or "".join(tokens) in _ABOUT or set(tokens) <= _ABOUT | _QUALIFIERS
 
 
 def reads_as_title(text: str) -> bool:

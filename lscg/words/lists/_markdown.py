@@ -18,6 +18,9 @@ _FRONT_MATTER = re.compile(
 )
 _SITE_MARKUP = re.compile(r"^ *\{[:%].*\} *$", re.MULTILINE)
 _INLINE_MARKUP = re.compile(r"[\\`*_\[<&~]")
+# Markdown would take the stars of "b*llsh*t" for emphasis. A noncharacter stands in for them.
+_STARRED_WORD = re.compile(r"(?<![\w*])\w++(?:\*++\w++)+")
+_KEPT_STAR = "\ufdd0"
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 _TASK_BOX = re.compile(r"^\[[ xX]\]\s+")
 _LEAD_IN = re.compile(r"^(\*\*[^*:]+\*\*) +(?=\w)")
@@ -157,6 +160,7 @@ class _Document:
     def _text(self, source: str) -> str:
         if not _INLINE_MARKUP.search(source):
             return source.replace("\n", " ").strip()
+        source = _STARRED_WORD.sub(lambda word: word[0].replace("*", _KEPT_STAR), source)
         parts = []
         for token in self.inline.parseInline(source)[0].children or []:
             if token.type == "code_inline":
@@ -165,7 +169,7 @@ class _Document:
                 parts.append("; " if token.content.lower().startswith("<br") else "")
             else:
                 parts.append(" " if token.type.endswith("break") else token.content)
-        return "".join(parts).strip()
+        return "".join(parts).replace(_KEPT_STAR, "*").strip()
 
 
 def _line(token: Token) -> int:

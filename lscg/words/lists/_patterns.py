@@ -10,10 +10,11 @@ _SYNTAX = re.compile(r"[\\?*+|\[^/]")
 _PATTERN_SIGNS = re.compile(
     r"""\(\?[:=!<iP] | \w\\b$ | \\[wdsWDS](?:[+*?{]|$) | \w\.[*+] | ^\.[*+]\w | ^\^\w.*\$$
     | \([\w' -]*\|[\w' |-]*\) | \([\w' -]+\)\?\w | \w\(\w+\)\? | \][+*?{]
-    | \[\w-\w | ^\[[A-Za-z]{2}\][a-z] | [a-z]\[[a-z -]{2,}\][a-z] | ^[a-z]+\?[a-z]+$""",
+    | \[\w-\w | ^\[[A-Za-z]{2}\][a-z] | [a-z]\[[a-z -]{2,}\][a-z] | ^[a-z]{4,}\?[a-z]+$
+    | ^\w[\w' -]+(?:\|\w[\w' -]+)+$""",
     re.VERBOSE,
 )
-_WILDCARD = re.compile(r"\*?[^\W\d]{4,}\*|\*[^\W\d]{3,}")
+_WILDCARD = re.compile(r"\*?[^\W\d]{4,}\*|\*[^\W\d]{3,}|[a-z]{1,3}\?[a-z]+")
 _SLASHED = re.compile(r"/(.+)/[gimsu]*")
 
 _GROUP_START = re.compile(r"\((?:\?(?:i?:|P?<\w+>))?")
@@ -33,7 +34,7 @@ def is_pattern(text: str) -> bool:
 
 
 def is_wildcard(text: str) -> bool:
-    return "*" in text and bool(_WILDCARD.fullmatch(text))
+    return ("*" in text or "?" in text) and bool(_WILDCARD.fullmatch(text))
 
 
 def expand(pattern: str) -> list[str]:

@@ -12,7 +12,9 @@ _UNSPACED_COMMENT = re.compile(r"(?:^|(?<=\s))#(?=[^\W\d])")
 _BULLET = re.compile(r"(?:[-*+\u2022\u2013]|\d+[.)])\s+")
 _ARROW = re.compile(r"(?<=\S)\s(?:-+>|=>)(?:\s|$)|(?<=[\w ])(?:->|=>|\u2192)(?=\s)|\b\u2192\b")
 _QUOTED = re.compile(r'"((?:[^"]|"")+)",?|\u201c([^\u201d]+)\u201d,?')
-_SPECIAL = re.compile(r'[#/;>\u2192"\u201c]|^[-=*_]')
+_SINGLE_QUOTED = re.compile(r"['\u2018]([^'\u2018\u2019]{2,})['\u2019],?")
+_SPECIAL = re.compile(r"""[#/;>\u2192"\u201c]|^[-=*_'\u2018]""")
+_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
 
 
 def content_lines(lines: list[str]) -> list[str]:
@@ -42,13 +44,20 @@ def read_plain(lines: list[str], out: Collector) -> None:
             continue
         if not _QUOTED.fullmatch(text):
             text, note = _split_comment(number, text, out)
-        for item in text.split(separator) if separator else [text]:
+        for item in _split(text, separator):
             word, advice = split_arrow(item.strip().replace("\\#", "#"))
             if sign and sign in word:
                 word, _, rest = word.partition(sign)
                 # What follows a colon may be a reason as well as a replacement.
                 advice, note = (rest, note) if sign == " = " else ("", join_notes(rest, note))
             out.add(number, unquoted(word), *read_advice(advice, note))
+
+
+def _split(text: str, separator: str) -> list[str]:
+    if not separator:
+        return [text]
+    # The text holds no NULs of its own.
+    return [item.replace("\0", ",") for item in _THOUSANDS.sub("\0", text).split(separator)]
 
 
 def split_arrow(text: str) -> tuple[str, str]:
@@ -58,6 +67,8 @@ def split_arrow(text: str) -> tuple[str, str]:
 
 
 def unquoted(text: str) -> str:
+    if single := _SINGLE_QUOTED.fullmatch(text):
+        return single[1]
     quoted = _QUOTED.fullmatch(text)
     return (quoted[1] or quoted[2]).replace('""', '"') if quoted else text
 
@@ -103,7 +114,12 @@ def _inline_separator(content: list[str]) -> str:
     if not content or any(_ARROW.search(text) or _QUOTED.fullmatch(text) for text in content):
         return ""
     for separator in ",;":
-        *full, last = (_TRAILING_COMMENT.split(text)[0].strip() for text in content)
+        *full, last = (
+            _THOUSANDS.sub("", _TRAILING_COMMENT.split(text)[0].strip()) for text in content
+        )
+        # One such line above a plain one is a phrase: "ready, set, go".
+        if len(full) == 1 and separator not in full[0][-1:] + last:
+            continue
         if full and all(text.count(separator) >= 2 or text.endswith(separator) for text in full):
             return separator
         unspaced = re.search(rf"[^\W\d]{separator}\S", last)

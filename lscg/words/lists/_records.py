@@ -86,6 +86,9 @@ def as_records(node: Mapping) -> list[Node] | None:
     roles = [role_of(key.text) for key, _ in node.pairs[:100]]
     if roles.count(Role.WORD) != 1 or not {Role.REPLACEMENT, Role.NOTE, Role.OTHER} & set(roles):
         return None
+    # Categories, such as "profanity" and "bad_language", may happen to be of one length.
+    if not is_surely_header(node.pairs[roles.index(Role.WORD)][0].text):
+        return None
     columns = [
         value.items if isinstance(value, Sequence) else _numbered_values(value)
         for _, value in node.pairs

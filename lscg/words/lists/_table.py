@@ -9,10 +9,10 @@ from lscg.words.lists._collector import Collector
 from lscg.words.lists._columns import Row, choose_columns, find_header, is_figure
 from lscg.words.lists._headers import (
     Role,
-    is_doubtful_header,
     is_surely_header,
+    is_usual_header,
     names_allowed_words,
-    names_metadata,
+    names_only_metadata,
     reads_as_title,
     role_of,
     same_name,
@@ -71,11 +71,8 @@ def read_table(
     if header is None and column is None and len(body) == 1:
         _read_single_row(body[0], out, add)
         return
-    if header and column is None and add == out.add and is_doubtful_header(*header.filled()):
-        out.report(
-            header.line,
-            f"read {header.filled()[0]!r} as the header: if it is an entry, put 'word' above it",
-        )
+    if header and len(header.filled()) == 1 and column is None and add == out.add:
+        _report_doubts(table.rows[: table.header], header, out)
     body = _without_footer(body)
     columns = choose_columns(header, body, column, out)
     for row in body:
@@ -93,6 +90,18 @@ def read_table(
             else:
                 replacement, note = read_advice(advice, note)
         add(row.line, word, replacement, note)
+
+
+def _report_doubts(titles: list[Row], header: Row, out: Collector) -> None:
+    """In a single column, nothing but its wording tells a title or a header from an entry."""
+    set_apart = bool(titles) and header.line - titles[0].line > len(titles)
+    for row in () if set_apart else titles:
+        if not reads_as_title(text := row.filled()[0]) and role_of(text) is not Role.WORD:
+            out.report(row.line, f"read {text[:40]!r} as a title, not as an entry")
+    if not is_usual_header(name := header.filled()[0]) and header.cells != ["", "0"]:
+        out.report(
+            header.line, f"read {name!r} as the header: if it is an entry, put 'word' above it"
+        )
 
 
 def _without_titles(rows: list[Row], out: Collector) -> list[Row]:
@@ -181,7 +190,7 @@ def read_tables(
             read_table(table, column, out, add)
         elif names_allowed_words(table.name):
             out.skip_allowed(table.rows[0].line, "skipped a table of allowed words")
-        elif not names_metadata(table.name) or _has_column(table, None):
+        elif not names_only_metadata(table.name) or _has_column(table, None):
             out.report(table.rows[0].line, "skipped a table that is not a word list")
     out.sheet = ""
 
@@ -189,7 +198,7 @@ def read_tables(
 def _is_aside(table: Table) -> bool:
     if names_allowed_words(table.name):
         return True
-    return names_metadata(table.name) and not any(map(is_surely_header, table.names()))
+    return names_only_metadata(table.name) and not any(map(is_surely_header, table.names()))
 
 
 def _has_column(table: Table, column: str | None) -> bool:

@@ -8,6 +8,7 @@ from lscg.words.lists._headers import (
     is_surely_header,
     names_allowed_words,
     names_metadata,
+    names_only_metadata,
     role_of,
     same_name,
 )
@@ -151,7 +152,7 @@ class _TreeReader:
         )
 
     def _read_sections(self, node: Mapping, sections: Pairs, wrapped: bool) -> None:
-        lists = [key for key, _ in sections if not names_metadata(key.text)]
+        lists = [key for key, _ in sections if not names_only_metadata(key.text)]
         only_allowed = all(names_allowed_words(key.text) for key in lists)
         for key, value in node.pairs:
             if not _is_section(key, value):
@@ -165,9 +166,9 @@ class _TreeReader:
                 self.out.skip_allowed(key.line, f"skipped {key.text!r}, which holds allowed words")
             elif self._is_wrapper(key, value) or _holds_swaps(key, value):
                 self._read_section(key, value)
-            elif wrapped and (names_metadata(key.text) or _is_attribute(key, value)):
+            elif wrapped and _describes_the_list(key, value):
                 continue
-            elif isinstance(value, Mapping) and lists and names_metadata(key.text):
+            elif isinstance(value, Mapping) and lists and names_only_metadata(key.text):
                 self.out.report(key.line, f"skipped {key.text!r}, which describes the list")
             else:
                 self._read_section(key, value)
@@ -237,6 +238,11 @@ def _nests(key: Scalar, value: Node) -> bool:
 
 def _is_attribute(key: Scalar, value: Node) -> bool:
     return isinstance(value, Sequence) and _is_flat(value) and role_of(key.text) in _DETAILS
+
+
+def _describes_the_list(key: Scalar, value: Node) -> bool:
+    one_word = key.text.isalpha() and key.text[1:].islower()
+    return names_only_metadata(key.text) or (one_word and _is_attribute(key, value))
 
 
 def _is_section(key: Scalar, value: Node) -> bool:

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 import yaml
 
 from lscg.errors import first_line
-from lscg.words.lists._collector import MAX_DEPTH, MAX_ENTRIES, MAX_VALUES, Collector
+from lscg.words.entry import MAX_ENTRIES
+from lscg.words.lists._collector import MAX_DEPTH, MAX_VALUES, Collector
 from lscg.words.lists._nodes import Mapping, Node, Scalar, Sequence
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)

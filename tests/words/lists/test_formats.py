@@ -119,8 +119,11 @@ print({"yaml", "openpyxl", "markdown_it", "numpy", "pydantic"} & set(sys.modules
 
 AWKWARD = ["no", "null", "NA", "on", "1.10", "007", "true", "C#", "C++", "a.m.", "word", "total"]
 WORD = st.text("abzÉßяж中'", min_size=1, max_size=6) | st.sampled_from(AWKWARD)
-PHRASE = st.lists(WORD, min_size=1, max_size=3).map(" ".join)
-PUNCTUATED = PHRASE | st.builds("{}{}{}".format, WORD, st.sampled_from([", ", ";", '"', "|"]), WORD)
+# Quotes around a whole entry are not part of it.
+PHRASE = st.lists(WORD, min_size=1, max_size=3).map(" ".join).filter(lambda text: text[0] != "'")
+PUNCTUATED = PHRASE | st.builds(
+    "{}{}{}".format, WORD, st.sampled_from([", ", ";", '"', " | "]), WORD
+)
 ENTRIES = st.lists(
     st.builds(Entry, PUNCTUATED, st.none() | PHRASE, st.none() | PUNCTUATED), min_size=1, max_size=8
 )

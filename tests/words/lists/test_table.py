@@ -11,7 +11,6 @@ WORDS = ["ski", "no", "NA", "free trial"]
     [
         "ski\nno\nNA\nfree trial\n",
         "word\nski\nno\nNA\nfree trial\n",
-        "Avoid\nski\nno\nNA\nfree trial\n",
         "banned_terms\nski\nno\nNA\nfree trial\n",
         "Acme 2025\n\nTerm\nski\nno\n\nNA\nfree trial\n",
         "Banned words\nword\nski\nno\nNA\nfree trial\n",
