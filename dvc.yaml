@@ -4,7 +4,8 @@
 vars:
   # Finds the project's environment even when it is not activated.
   - python: env PATH=".venv/bin:$PATH" python
-  # Read by the `verified` strategy, though not imported.
+  # Built-in templates, which code reads but does not import.
+  - moderator_prompts: pipeline/moderator/prompts
   - rewrite_prompts: lscg/rewrite/prompts
 
 stages:
@@ -469,6 +470,7 @@ stages:
       - data/pools
       - data/shortlists/focusnet.parquet
       - ${moderator.prompts}
+      - ${moderator_prompts}
       - ${rewrite_prompts}
       - flows/moderator.py
       - flows/runner.py
