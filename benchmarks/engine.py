@@ -159,8 +159,8 @@ def report(cases: list[Case], results: list[Result]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", default=DEFAULT_MODEL)
-    parser.add_argument("--sentences", type=int, default=40)
-    parser.add_argument("--plain-sentences", type=int, default=6, help="for the slow peer")
+    parser.add_argument("--sentences", type=int, default=24)
+    parser.add_argument("--plain-sentences", type=int, default=3, help="for the slow peer")
     args = parser.parse_args()
     if not 0 < args.plain_sentences <= args.sentences:
         parser.error("--plain-sentences must be from 1 to --sentences")

@@ -1,7 +1,9 @@
 """Linear layers in 8-bit integers, on the oneDNN kernels that torch ships for x86 CPUs."""
 
 import math
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from typing import cast
 
 import torch
 from torch import Tensor, nn
@@ -58,10 +60,20 @@ class Int8Linear(nn.Module):
 
 def quantise(model: nn.Module, weight_bits: int) -> None:
     """Replace the model's linear layers, and turn the rest to float32."""
-    for parent in [module for module in model.modules() if type(module) is not nn.Linear]:
-        for name, child in parent.named_children():
-            if type(child) is nn.Linear:
-                setattr(parent, name, Int8Linear(child, weight_bits))
+    linears = [name for name, module in model.named_modules() if type(module) is nn.Linear]
+
+    def replace(name: str) -> None:
+        linear = cast(nn.Linear, model.get_submodule(name))
+        model.set_submodule(name, Int8Linear(linear, weight_bits))
+
+    # A layer to each thread. Threads that shared every small step would wait for each other,
+    # which takes many times as long when another program has one of the cores.
+    threads = torch.get_num_threads()
+    try:
+        with ThreadPoolExecutor(threads, initializer=torch.set_num_threads, initargs=(1,)) as pool:
+            list(pool.map(replace, linears))
+    finally:
+        torch.set_num_threads(threads)
     model.float()
 
 
