@@ -8,12 +8,22 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from lscg.errors import LscgError
+    from lscg.rewrite.rewriter import Rewrite, Rewriter
     from lscg.words.entry import Entry, Match
     from lscg.words.lists import ListWarning
     from lscg.words.streaming import StreamFilter
     from lscg.words.wordlist import WordList
 
-__all__ = ["Entry", "ListWarning", "LscgError", "Match", "StreamFilter", "WordList"]
+__all__ = [
+    "Entry",
+    "ListWarning",
+    "LscgError",
+    "Match",
+    "Rewrite",
+    "Rewriter",
+    "StreamFilter",
+    "WordList",
+]
 
 # Each name loads on first use, so that a quick check pays for nothing else.
 _MODULES = {
@@ -21,6 +31,8 @@ _MODULES = {
     "ListWarning": "words.lists",
     "LscgError": "errors",
     "Match": "words.entry",
+    "Rewrite": "rewrite.rewriter",
+    "Rewriter": "rewrite.rewriter",
     "StreamFilter": "words.streaming",
     "WordList": "words.wordlist",
 }
