@@ -3,8 +3,11 @@
 import argparse
 import difflib
 import json
+import logging
 import sys
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, replace
 from typing import get_args
 
@@ -52,7 +55,8 @@ def run(args: argparse.Namespace) -> int:
     words, models = word_list_from(args), Models(args.llm, args.model)
     raw = b"".join(read_blocks(args.path))
     source, encoding = decode(raw, args.path)
-    [revision] = revise([source], words, models.repair, unwrap=args.format != "jsonl")
+    with _log_shown():
+        [revision] = revise([source], words, models.repair, unwrap=args.format != "jsonl")
     lines = revision.by_line(args.on_failure)
 
     if args.format == "jsonl":
@@ -75,6 +79,23 @@ def run(args: argparse.Namespace) -> int:
         notify(f"error: {models.error}")
         return ERROR
     return VIOLATIONS if counts.keys() - {"rewritten"} else CLEAN
+
+
+class _Notifier(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        notify(("warning: " if record.levelno >= logging.WARNING else "") + record.getMessage())
+
+
+@contextmanager
+def _log_shown() -> Iterator[None]:
+    """Warnings, and on a terminal the progress too."""
+    logger, handler = logging.getLogger("lscg.rewrite"), _Notifier()
+    logger.setLevel(logging.INFO if sys.stderr.isatty() else logging.WARNING)
+    logger.addHandler(handler)
+    try:
+        yield
+    finally:
+        logger.removeHandler(handler)
 
 
 def _as_json(line: Rewrite) -> str:

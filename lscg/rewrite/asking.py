@@ -32,14 +32,12 @@ def rewrite_request(
     return Request(prompt, 0.0, max_tokens, examples=examples, banned=_all_forms(banned))
 
 
-def synonyms_request(
-    sentence: str, match: Match, refused: Sequence[str], banned: Iterable[str]
-) -> Request:
+def synonyms_request(sentence: str, match: Match, banned: Iterable[str]) -> Request:
     examples = tuple(
-        (_render("synonyms", first=not number, sentence=text, word=word, refused=()), answer)
+        (_render("synonyms", first=not number, sentence=text, word=word), answer)
         for number, (text, word, answer) in enumerate(SYNONYMS)
     )
-    prompt = _render("synonyms", first=False, sentence=sentence, word=match.text, refused=refused)
+    prompt = _render("synonyms", first=False, sentence=sentence, word=match.text)
     return Request(prompt, 0.0, _SYNONYM_TOKENS, examples=examples, banned=_all_forms(banned))
 
 

@@ -2,17 +2,16 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from itertools import islice, product
+from itertools import product
 
 from lscg.llm.protocol import TOO_LONG, Reply, Request
 from lscg.rewrite.asking import rewrite_request, synonyms_request
 from lscg.rewrite.dodges import disguised
-from lscg.rewrite.facts import changed_fact
-from lscg.rewrite.inflection import inflected_like
+from lscg.rewrite.facts import GRAMMAR_WORDS, changed_fact, lost_words
+from lscg.rewrite.inflection import fitted_synonym
 from lscg.rewrite.replies import read_sentence, read_synonyms, substitutes
 from lscg.rewrite.splicing import outermost, splice
-from lscg.words.morphology import likeliest_lemma
-from lscg.words.normalise import fold
+from lscg.words.normalise import words_of
 from lscg.words.wordlist import Match, WordList
 
 UNANSWERED = "unanswered"
@@ -20,6 +19,9 @@ UNANSWERED = "unanswered"
 
 _MOST_REFUSED = 8
 _COMBINATIONS = 4
+# Of two rewrites that mean the same, the one that leaves the author's other words alone wins.
+_PER_LOST_WORD = 0.9
+_POOR = 0.2
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,8 @@ class Slot:
     trials: dict[str, str] = field(default_factory=dict)
     """For each usable substitute, the sentence with only this match replaced."""
     refused: list[str] = field(default_factory=list)
+    forbidden: list[str] = field(default_factory=list)
+    """The words of the list that substitutes held."""
 
 
 class Candidates:
@@ -51,11 +55,15 @@ class Candidates:
         self.objection = "the model proposed nothing"
         self.stopped = False
         self._task = task
+        self._rest = task.words.mask(sentence, mask=" ")
         self._refused: list[str] = []
 
     @property
     def best(self) -> tuple[str, float] | None:
-        scored = ((text, self.scores[text]) for text in self.passed)
+        scored = (
+            (text, self.scores[text] * _PER_LOST_WORD ** lost_words(self._rest, text))
+            for text in self.passed
+        )
         return max(scored, key=lambda pair: pair[1], default=None)
 
     @property
@@ -66,12 +74,22 @@ class Candidates:
         matches = [slot.match for slot in self.slots]
         refused = list(dict.fromkeys(self._refused))[-_MOST_REFUSED:]
         own = [text for match in matches for text in (match.text, match.entry)]
-        return rewrite_request(self.sentence, matches, refused, own + refused)
+        known = [word for slot in self.slots for word in slot.forbidden]
+        poor = [
+            substitute
+            for slot in self.slots
+            for substitute, trial in slot.trials.items()
+            if self.scores[trial] < _POOR
+        ]
+        return rewrite_request(
+            self.sentence, matches, refused, own + refused + known + self._unused(poor)
+        )
 
     def ask_for_synonyms(self, slot: Slot) -> Request:
         # Banning what was tried makes the model think of something else.
-        known = [slot.match.text, slot.match.entry, *slot.refused, *slot.trials]
-        return synonyms_request(self.sentence, slot.match, (), known)
+        tried = self._unused([*slot.refused, *slot.trials])
+        banned = [slot.match.text, slot.match.entry, *slot.forbidden, *tried]
+        return synonyms_request(self.sentence, slot.match, banned)
 
     def read(self, reply: Reply, slot: Slot | None) -> None:
         """Take in the reply to a request for the slot's synonyms, or else for a rewrite."""
@@ -79,11 +97,12 @@ class Candidates:
             self.stopped = True
             self.objection = reply.text or "the sentence is too long for the model"
         elif slot:
+            before = self.sentence[: slot.match.start]
             for synonym in read_synonyms(reply):
-                self._try(slot, self._inflected(synonym, slot.match))
+                self._try(slot, fitted_synonym(synonym, found=slot.match.text, before=before))
         elif text := read_sentence(reply, self.sentence):
             self._consider(text)
-            self._refused += [match.entry for match in self._new_matches(text)]
+            self._refused += [match.text for match in self._new_matches(text)]
             # Even a rejected rewrite may have a good word for one of the matches.
             found = substitutes(self.sentence, [slot.match for slot in self.slots], text)
             for own in self.slots:
@@ -92,11 +111,21 @@ class Candidates:
 
     def combine(self) -> None:
         """Put the best substitutes together, once their trials have scores."""
-        for choice in islice(self._choices(), _COMBINATIONS):
+        for choice in self._choices():
             text = self.sentence
             for slot, substitute in reversed(list(zip(self.slots, choice, strict=True))):
                 text = splice(text, slot.match, substitute)
             self._consider(text)
+
+    def partly_repaired(self, least: float) -> str:
+        """With the substitutes that score at least this, so that fewer words need masking."""
+        text = self.sentence
+        for slot in reversed(self.slots):
+            if slot.trials and self.best_score(slot) >= least:
+                best = max(slot.trials, key=lambda substitute: self.scores[slot.trials[substitute]])
+                text = splice(text, slot.match, best)
+        # With no match left it would pass as clean, though `combine` has found it wanting.
+        return text if self._task.words.find(text) and self._task.fits(text) else self.sentence
 
     def best_score(self, slot: Slot) -> float:
         return max((self.scores.get(text, 0.0) for text in slot.trials.values()), default=0.0)
@@ -112,13 +141,16 @@ class Candidates:
             beam = sorted(longer, key=lambda pair: -pair[0])[:_COMBINATIONS]
         return (chosen for _, chosen in beam)
 
-    def _inflected(self, synonym: str, match: Match) -> str:
-        lemma, before = likeliest_lemma(fold(match.text)), self.sentence[: match.start]
-        return inflected_like(synonym, entry=lemma, found=match.text, before=before) or synonym
+    def _unused(self, phrases: list[str]) -> list[str]:
+        """Those that can be banned without banning a word of the sentence."""
+        own = set(words_of(self.sentence)) | GRAMMAR_WORDS
+        return [phrase for phrase in phrases if not own.issuperset(words_of(phrase))]
 
     def _try(self, slot: Slot, substitute: str) -> None:
         trial = splice(self.sentence, slot.match, substitute)
-        if self._task.words.find(substitute) or self._unfaithful(trial):
+        if matches := self._task.words.find(substitute):
+            slot.forbidden += [match.text for match in matches]
+        elif self._unfaithful(trial):
             slot.refused.append(substitute)
         else:
             slot.trials[substitute] = trial
@@ -131,8 +163,7 @@ class Candidates:
         if text in self.passed:
             return
         if matches := self._task.words.find(text):
-            # The entry is the list's own word, so a reason may quote it.
-            self.objection = f'the model\'s rewrite holds "{matches[0].entry}"'
+            self.objection = f'the model\'s rewrite holds "{matches[0].text}"'
         elif objection := self._unfaithful(text):
             self.objection = f"the model's rewrite {objection}"
         elif not self._task.fits(text):

@@ -29,7 +29,7 @@ _GRAMMAR = """a an the this that these those i me my we us our you your he him h
     some any each every all both another after before during since until unless"""
 GRAMMAR_WORDS = frozenset(_GRAMMAR.split())
 
-_LEAST_KEPT = 0.5
+_MOST_LOST = 0.5
 _SPARE_WORDS = 3
 
 
@@ -42,17 +42,20 @@ def changed_fact(source: str, candidate: str, words: WordList) -> str | None:
         return "a negation"
     if _changes_a_name(source, rest, candidate):
         return "a name"
-    if kept_share(rest, candidate) < _LEAST_KEPT or not _is_of_like_length(source, rest, candidate):
+    drifts = lost_words(rest, candidate) > _MOST_LOST * len(_content(rest))
+    if drifts or not _is_of_like_length(source, rest, candidate):
         return "too much"
     return None
 
 
-def kept_share(source: str, candidate: str) -> float:
-    """The share of the source's content words that the candidate has, in any form."""
-    content = [word for word in words_of(source) if word not in GRAMMAR_WORDS]
+def lost_words(source: str, candidate: str) -> int:
+    """How many of the source's content words the candidate has in no form."""
     present = {lemma for word in words_of(candidate) for lemma in lemmas(word)}
-    kept = sum(not present.isdisjoint(lemmas(word)) for word in content)
-    return kept / len(content) if content else 1.0
+    return sum(present.isdisjoint(lemmas(word)) for word in _content(source))
+
+
+def _content(text: str) -> list[str]:
+    return [word for word in words_of(text) if word not in GRAMMAR_WORDS]
 
 
 def _numbers(text: str) -> Counter[str]:

@@ -4,6 +4,7 @@ import re
 
 import lemminflect
 
+from lscg.words.morphology import lemmas, likeliest_lemma
 from lscg.words.normalise import fold
 
 _AUXILIARY = re.compile(
@@ -17,7 +18,17 @@ _ENDINGS = {"s": ("NNS", "VBZ"), "ed": ("VBD", "VBN"), "ing": ("VBG",)}
 _DEGREES = {"JJR": "more", "RBR": "more", "JJS": "most", "RBS": "most"}
 
 
-def inflected_like(replacement: str, *, entry: str, found: str, before: str) -> str | None:
+def fitted_synonym(synonym: str, *, found: str, before: str) -> str:
+    """A model mostly inflects its synonyms itself, so only a plain dictionary word is changed."""
+    if any(_is_inflected(word) for word in fold(synonym).split()):
+        return synonym
+    lemma = likeliest_lemma(fold(found))
+    return inflected_like(synonym, entry=lemma, found=found, before=before, guess=False) or synonym
+
+
+def inflected_like(
+    replacement: str, *, entry: str, found: str, before: str, guess: bool = True
+) -> str | None:
     """None if `found` is no inflection of the entry, as "utilisation" is none of "utilise"."""
     listed, written = (re.findall(r"[^\W_]+", fold(text)) for text in (entry, found))
     if not replacement or "".join(listed) == "".join(written):
@@ -28,12 +39,16 @@ def inflected_like(replacement: str, *, entry: str, found: str, before: str) -> 
     tags = _tags(*changed[0], fold(before))
     words = replacement.split(" ")
     # A tag that the dictionary has for the replacement beats one that needs a guess.
-    for guess in (False, True):
+    for guessing in (False, guess):
         for tag in tags:
             at = _head(words, tag)
-            if form := _form(words[at], tag, guess=guess):
+            if form := _form(words[at], tag, guess=guessing):
                 return " ".join([*words[:at], form, *words[at + 1 :]])
     return None
+
+
+def _is_inflected(word: str) -> bool:
+    return len(lemmas(word)) > 1
 
 
 def _tags(lemma: str, form: str, before: str) -> list[str]:
@@ -71,10 +86,7 @@ def _form(word: str, tag: str, *, guess: bool = False) -> str | None:
     if not forms and guess:
         if tag in _DEGREES:
             return f"{_DEGREES[tag]} {word}"
-        # Already inflected, as the list gave it.
-        if lower not in lemminflect.getAllLemmas(lower, _PARTS_OF_SPEECH[tag[0]]).get(
-            _PARTS_OF_SPEECH[tag[0]], (lower,)
-        ):
+        if _is_inflected(lower) and not lemminflect.getAllInflections(lower):
             return word
         forms = lemminflect.getAllInflectionsOOV(lower, _PARTS_OF_SPEECH[tag[0]]).get(tag)
     if not forms:

@@ -1,9 +1,11 @@
 """Scoring how well a candidate keeps its source's meaning."""
 
+from collections import Counter
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 from typing import Protocol
 
+from lscg.rewrite.facts import GRAMMAR_WORDS
 from lscg.words.normalise import words_of
 
 
@@ -21,10 +23,17 @@ class Meaning(Protocol):
 class WordOverlap:
     """For installs without torch: it trusts the model's synonyms, and prefers the fewest edits."""
 
-    good = passable = 0.5
+    good = passable = 0.4
 
     def scores(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         return [_overlap(words_of(source), words_of(candidate)) for source, candidate in pairs]
+
+
+def repeated_words(source: str, candidate: str) -> int:
+    """How many more times the candidate uses content words that the source has too."""
+    old = Counter(words_of(source))
+    added = Counter(words_of(candidate)) - old
+    return sum(n for word, n in added.items() if word in old and word not in GRAMMAR_WORDS)
 
 
 def _overlap(old: list[str], new: list[str]) -> float:

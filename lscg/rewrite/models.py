@@ -67,10 +67,10 @@ class Models:
     @cached_property
     def _meaning(self) -> Meaning:
         if _has_local_extra():
-            from lscg.rewrite.entailment import Entailment
+            from lscg.rewrite.chooser import Chooser
 
             try:
-                return Entailment()
+                return Chooser()
             except LscgError as error:
                 logger.warning("%s; choosing rewrites by their overlap with the source", error)
         return WordOverlap()

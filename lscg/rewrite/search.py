@@ -1,5 +1,6 @@
 """Repairing many sentences in rounds: cheap requests first, more only for those that still fail."""
 
+import logging
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
@@ -7,6 +8,8 @@ from lscg.llm.protocol import Engine, Request
 from lscg.rewrite.candidates import Candidates, Slot, Task
 from lscg.rewrite.meaning import Meaning
 from lscg.rewrite.replacements import with_listed_replacements
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -40,12 +43,11 @@ def repair(
             for search in unsolved
             for slot, request in _requests(search, number, meaning, settings)
         ]
-        replies = dict(engine.generate([request for _, _, request in asked]))
-        for position, (search, slot, _) in enumerate(asked):
-            search.read(replies[position], slot)
-        _score(((search, text) for search in unsolved for text in search.passed), meaning)
-
-        unsolved = [search for search in unsolved if not _is_solved(search, meaning)]
+        logger.info("round %d: asking about %d sentence(s)", number + 1, len(unsolved))
+        requests = list(dict.fromkeys(request for _, _, request in asked))
+        replies = {requests[position]: reply for position, reply in engine.generate(requests)}
+        for search, slot, request in asked:
+            search.read(replies[request], slot)
         trials = ((s, text) for s in unsolved for slot in s.slots for text in slot.trials.values())
         _score(trials, meaning)
         for search in unsolved:
@@ -66,7 +68,9 @@ def _requests(
     rewrite = replace(search.ask_for_rewrite(), seed=settings.seed)
     if number == 0:
         return [(None, rewrite)]
-    weak = [s for s in search.slots if not s.trials or search.best_score(s) < meaning().good]
+    weak = [
+        s for s in search.slots if not s.trials or search.best_score(s) < _share(search, meaning)
+    ]
     asked: list[tuple[Slot | None, Request]] = [
         (slot, replace(search.ask_for_synonyms(slot), seed=settings.seed))
         for slot in weak or search.slots
@@ -78,6 +82,11 @@ def _requests(
         (slot, replace(request, temperature=settings.temperature, repeat=number * 1000 + index))
         for index, (slot, request) in enumerate(asked)
     ]
+
+
+def _share(search: Candidates, meaning: Callable[[], Meaning]) -> float:
+    """The score that each substitute needs alone for all of them together to be good."""
+    return float(meaning().good ** (1 / len(search.slots)))
 
 
 def _score(texts: Iterable[tuple[Candidates, str]], meaning: Callable[[], Meaning]) -> None:
@@ -98,6 +107,7 @@ def _outcome(search: Candidates, meaning: Callable[[], Meaning]) -> Repair:
         return Repair(search.sentence)
     if search.best and search.best[1] >= meaning().passable:
         return Repair(search.best[0])
+    text = search.partly_repaired(meaning().good) if search.scores else search.sentence
     if search.best and not search.stopped:
-        return Repair(search.sentence, "no clean rewrite kept the meaning")
-    return Repair(search.sentence, search.objection)
+        return Repair(text, "no clean rewrite kept the meaning")
+    return Repair(text, search.objection)

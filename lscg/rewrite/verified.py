@@ -40,6 +40,6 @@ def rewrite_sentences(
 
 @cache
 def _default_meaning() -> Meaning:
-    from lscg.rewrite.entailment import Entailment
+    from lscg.rewrite.chooser import Chooser
 
-    return Entailment()
+    return Chooser()

@@ -130,6 +130,17 @@ def test_the_best_meaning_wins_and_a_poor_one_is_masked():
     assert (poor.status, poor.reason) == ("masked", "no clean rewrite kept the meaning")
 
 
+def test_only_the_word_without_a_substitute_is_masked():
+    result = rewrite_one("A big cat ran.", ["big", "cat"], engine_knowing({"big": "huge"}))
+    assert (result.text, result.status) == ("A huge \u2588\u2588\u2588 ran.", "masked")
+
+
+def test_needless_edits_are_undone():
+    said = "Today a huge cat sat on the rug."
+    result = rewrite_one("Today a big cat sat on the mat.", ["big"], said)
+    assert result.text == "Today a huge cat sat on the mat."
+
+
 def test_each_job_has_its_own_list_and_requests_that_ignore_the_others():
     jobs = [("A big cat.", WordList(["big", "huge"])), ("A big cat.", WordList(["big"]))]
     alone, together = engine_knowing({"big": "huge"}), engine_knowing({"big": "huge"})
