@@ -489,8 +489,8 @@ stages:
       - lscg/pretrained.py
       - lscg/rewrite/asking.py
       - lscg/rewrite/candidates.py
+      - lscg/rewrite/chooser.py
       - lscg/rewrite/dodges.py
-      - lscg/rewrite/entailment.py
       - lscg/rewrite/examples.py
       - lscg/rewrite/facts.py
       - lscg/rewrite/inflection.py

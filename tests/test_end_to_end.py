@@ -58,7 +58,8 @@ def first_run(tmp_path_factory):
     grid = {name: {"sizes": [1, 100], "sentences": 4, "temperature": 0.4} for name in STRATEGIES}
     changes = {"models.0.name": MODEL, "models.0.max_tokens": 8, "word_checker.strategies": grid}
     grid = {name: {"sizes": [100], "sentences": 4, "temperature": 0.4} for name in MODERATORS}
-    edit_params(folder, changes | {"moderator.strategies": grid})
+    changes |= {"moderator.strategies": grid, "moderator.models.0.max_tokens": 32}
+    edit_params(folder, changes)
     # In git, as a researcher has it, so that `dvc metrics diff` has something to compare with.
     run(folder, "git", "init", "--quiet")
     for name in (".dvc/config", ".dvc/.gitignore", ".gitignore"):
@@ -101,7 +102,7 @@ def test_a_run_moderates_and_judges(first_run):
     (judge,) = metrics(first_run, "judge").values()
     assert judge["auc"] > 0.9
     (cells,) = metrics(first_run, "moderator").values()
-    assert list(cells) == MODERATORS
+    assert sorted(cells) == sorted(MODERATORS)
     for name in MODERATORS:
         cell = cells[name]["f100"]
         assert (cell["n_invalid"], cell["n_valid"]) == (2, 2)

@@ -41,7 +41,7 @@ models:
 
 word_checker:
   strategies:
-    simple: {sizes: [1, 10], sentences: 40, temperature: 0.2}
+    simple: {sizes: [1, 10], sentences: 24, temperature: 0.2}
     cot: {sizes: [10], sentences: 12, temperature: 0.4}
     best_of_n: {sizes: [10], sentences: 8, temperature: 0.4}
     explicit: {sizes: [10], sentences: 8, temperature: 0.4}
@@ -55,8 +55,8 @@ moderator:
   models:
     - {name: HuggingFaceTB/SmolLM2-135M-Instruct, engine: embedded, max_tokens: 64}
   strategies:
-    simple: {sizes: [10], sentences: 8, temperature: 0.2}
-    focusnet: {sizes: [100], sentences: 8, temperature: 0.4}
+    simple: {sizes: [10], sentences: 4, temperature: 0.2}
+    focusnet: {sizes: [100], sentences: 4, temperature: 0.4}
     verified: {sizes: [100], sentences: 8, temperature: 0.8}
   prompts: pipeline/moderator/prompts
   seed: 13
