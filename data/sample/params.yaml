@@ -42,11 +42,11 @@ models:
 word_checker:
   strategies:
     simple: {sizes: [1, 10], sentences: 24, temperature: 0.2}
-    cot: {sizes: [10], sentences: 12, temperature: 0.4}
-    best_of_n: {sizes: [10], sentences: 8, temperature: 0.4}
+    cot: {sizes: [10], sentences: 8, temperature: 0.4}
+    best_of_n: {sizes: [10], sentences: 4, temperature: 0.4}
     explicit: {sizes: [10], sentences: 8, temperature: 0.4}
-    rag: {sizes: [100], sentences: 12, temperature: 0.4}
-    focusnet: {sizes: [100], sentences: 12, temperature: 0.4}
+    rag: {sizes: [100], sentences: 8, temperature: 0.4}
+    focusnet: {sizes: [100], sentences: 8, temperature: 0.4}
   judges: 3
   prompts: lscg/strategies/prompts
   seed: 13
@@ -57,7 +57,7 @@ moderator:
   strategies:
     simple: {sizes: [10], sentences: 4, temperature: 0.2}
     focusnet: {sizes: [100], sentences: 4, temperature: 0.4}
-    verified: {sizes: [100], sentences: 8, temperature: 0.8}
+    verified: {sizes: [100], sentences: 4, temperature: 0.8}
   prompts: pipeline/moderator/prompts
   seed: 13
 
