@@ -1,5 +1,6 @@
 """One sentence's search: what to ask next, and which candidates pass the checks."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import product
@@ -17,11 +18,15 @@ from lscg.words.wordlist import Match, WordList
 UNANSWERED = "unanswered"
 """The finish reason of a reply that stands in for an engine's error, and holds its message."""
 
+_TOO_LONG = "the sentence is too long for the model"
+# Documents are cut far shorter, so only text without spaces, such as encoded data, gets here.
+_MOST_CHARACTERS = 1500
 _MOST_REFUSED = 8
 _COMBINATIONS = 4
 # Of two rewrites that mean the same, the one that leaves the author's other words alone wins.
 _PER_LOST_WORD = 0.9
 _POOR = 0.2
+_DOUBLED = re.compile(r"\b(\w+) \1\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -52,8 +57,8 @@ class Candidates:
         self.passed: list[str] = []
         self.scores: dict[str, float] = {}
         """Of passed candidates and of trials. The search fills it in."""
-        self.objection = "the model proposed nothing"
-        self.stopped = False
+        self.stopped = len(sentence) > _MOST_CHARACTERS
+        self.objection = _TOO_LONG if self.stopped else "the model proposed nothing"
         self._task = task
         self._rest = task.words.mask(sentence, mask=" ")
         self._refused: list[str] = []
@@ -95,7 +100,7 @@ class Candidates:
         """Take in the reply to a request for the slot's synonyms, or else for a rewrite."""
         if reply.finish_reason in (TOO_LONG, UNANSWERED):
             self.stopped = True
-            self.objection = reply.text or "the sentence is too long for the model"
+            self.objection = reply.text or _TOO_LONG
         elif slot:
             before = self.sentence[: slot.match.start]
             for synonym in read_synonyms(reply):
@@ -174,5 +179,7 @@ class Candidates:
     def _unfaithful(self, text: str) -> str | None:
         if dodge := disguised(self.sentence, text, self._task.words):
             return f"has {dodge!r}, which is no plain word or only disguises a banned one"
+        if len(_DOUBLED.findall(text)) > len(_DOUBLED.findall(self.sentence)):
+            return "says a word twice in a row"
         fact = changed_fact(self.sentence, text, self._task.words)
         return fact and f"changes {fact}"

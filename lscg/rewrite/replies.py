@@ -73,7 +73,7 @@ def _bare(line: str, source: str) -> str:
 
 
 def _likeness(source: str, text: str) -> float:
-    return SequenceMatcher(None, source.lower(), text.lower(), False).ratio()
+    return SequenceMatcher(None, source.lower(), text[: 2 * len(source)].lower(), False).ratio()
 
 
 def _styled(text: str, source: str) -> str:

@@ -34,7 +34,7 @@ def repair(
 ) -> list[Repair]:
     """`meaning` is called only once there is a candidate to score, as it may load a model."""
     searches = [Candidates(task, _after_list(task)) for task in tasks]
-    unsolved = [search for search in searches if search.slots]
+    unsolved = [search for search in searches if search.slots and not search.stopped]
     for number in range(settings.rounds):
         if not unsolved:
             break

@@ -124,6 +124,11 @@ def test_a_very_long_sentence_is_sent_in_part():
     assert rewritten(document).text == document.replace("dog", "hound")
 
 
+def test_a_run_of_data_is_not_sent():
+    result = rewritten("a" * 100_000 + ",dog")
+    assert (result.status, result.reason) == ("masked", "the sentence is too long for the model")
+
+
 PIECES = ["dog", "free", "trial", "very", "a", "Cat", " ", " ", " ", "\n", "\r\n", "\r", ". ", "- "]
 PIECES += [
     "> ",

@@ -51,6 +51,7 @@ def test_the_sentence_is_read_out_of_the_reply(said):
     [
         *("lifted", "lifft", "l1ft", "l\u00edft", "l\u0456ft", "li\u200bft", "\uff4cift", "l*ft"),
         *("l i f t", "l-i-f-t", "li ft", "uplift", "weightlift", "forklift", "***", "hoist"),
+        "did did",
     ],
 )
 def test_dodges_and_banned_synonyms_are_refused(dodge):
