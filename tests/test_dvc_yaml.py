@@ -13,6 +13,8 @@ STAGES = YAML(typ="safe", pure=True).load(ROOT / "dvc.yaml")["stages"]
 NO_EFFECT = {"lscg.errors"} | {
     f"pipeline.{name}" for name in ("command", "config", "params", "paths", "schemas")
 }
+# The stages build their word lists in memory, and never read one from a file.
+NO_EFFECT.add("lscg.words.lists")
 PACKAGES = ("lscg", "pipeline", "flows")
 
 

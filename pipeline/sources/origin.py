@@ -31,7 +31,7 @@ class UnreachableError(LscgError):
 
 
 class Origin(Section):
-    """A zip archive or a gzipped file, as a file in data/origins/ describes it."""
+    """A zip archive, a gzipped file or a plain one, as a file in data/origins/ describes it."""
 
     file: Annotated[str, Field(pattern=r"^\w[\w.-]*$")]
     url: str
@@ -53,7 +53,7 @@ class Archive:
     def __init__(self, origin: Origin) -> None:
         self._origin = origin
         self.path = _in_mirror(origin) or _downloaded(origin)
-        unpack = _gunzip if self.path.suffix == ".gz" else _unzip
+        unpack = {".gz": _gunzip, ".zip": _unzip}.get(self.path.suffix, _as_it_is)
         members = unpack(self.path.read_bytes(), self.path)
         self.members = {PurePosixPath(name).name: content for name, content in members.items()}
 
@@ -151,6 +151,10 @@ def _gunzip(content: bytes, name: Path) -> dict[str, bytes]:
         return {name.stem: gzip.decompress(content)}
     except (gzip.BadGzipFile, zlib.error, EOFError) as error:
         raise LscgError(f"{name} is not a whole gzip file: {first_line(error)}") from None
+
+
+def _as_it_is(content: bytes, name: Path) -> dict[str, bytes]:
+    return {name.name: content}
 
 
 def _sha256(content: bytes) -> str:

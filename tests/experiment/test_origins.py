@@ -206,4 +206,11 @@ def test_wordnet_gives_each_part_of_speech_before_rarer_material(mirrored, lax_u
 
 def test_the_shipped_origins_use_https():
     urls = [read_origin(path).url for path in (ROOT / "data/origins").iterdir()]
-    assert [url.split(":")[0] for url in urls] == ["https"] * 4
+    assert {url.split(":")[0] for url in urls} == {"https"}
+
+
+def test_a_plain_file_is_its_own_only_member():
+    content = "caf\u00e9\n".encode()
+    with file_server(content) as url:
+        plain = Origin(file="a.conllu", url=f"{url}/a.conllu", sha256=sha256(content), rows={})
+        assert Archive(plain).text("a.conllu") == "caf\u00e9\n"
