@@ -19,6 +19,7 @@ _NARROWEST_WRAP = 30
 _PREFIX = regex.compile(LINE_PREFIX)
 _MARKER = regex.compile(MARKER)
 _FENCE = regex.compile(r"`{3,}+(?!.*`)|~{3,}")
+_HTML_CODE = regex.compile(r"<(pre|script|style)[\s>]", regex.IGNORECASE)
 _LINK_TARGET = regex.compile(r"\[[^\]]+\]:\s*\S+(?:\s+[\"'(].*)?$")
 _CLOSERS = r"""[\p{Pe}\p{Pf}"'*_]*+"""
 _ENDS_A_SENTENCE = regex.compile(rf"(?r)[.!?:]{_CLOSERS}$")
@@ -64,14 +65,18 @@ def _marked(spans: Sequence[Span], size: int) -> bytearray:
 def _blocks(text: str) -> Iterator[list[_Line]]:
     """Runs of prose lines."""
     block: list[_Line] = []
-    fence = ""
+    fence = closing_tag = ""
     at = 0
     for line in lines_of(text):
         prefix = _PREFIX.findall(line)[0]
         body = line[len(prefix) :].rstrip()
         start, at = at + len(prefix), at + len(line)
+        if not (fence or closing_tag) and (tag := _HTML_CODE.match(body)):
+            closing_tag = f"</{tag[1].lower()}>"
         if fence:
             fence = "" if body.startswith(fence) and not body.strip(fence[0]) else fence
+        elif closing_tag:
+            closing_tag = "" if closing_tag in body.lower() else closing_tag
         elif opening := _FENCE.match(body):
             fence = opening[0]
         elif any(map(str.isalnum, body)) and not _LINK_TARGET.match(body):

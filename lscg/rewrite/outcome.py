@@ -23,6 +23,11 @@ def settle(source: str, text: str, words: WordList, reason: str, on_failure: OnF
     """Check the finished text, trusting nothing that made it. `reason` explains any match left."""
     if not words.find(text):
         return Rewrite(source, text, "unchanged" if text == source else "rewritten")
-    if on_failure == "mask" and not words.find(masked := words.mask(text)):
-        return Rewrite(source, masked, "masked", reason)
+    if on_failure == "mask":
+        # Blotting out part of an allowed phrase exposes the rest of it.
+        masked = text
+        while (further := words.mask(masked)) != masked:
+            masked = further
+        if not words.find(masked):
+            return Rewrite(source, masked, "masked", reason)
     return Rewrite(source, text, "failed", reason)

@@ -8,7 +8,8 @@ import regex
 
 from lscg.rewrite.syntax import LINE_END, LINE_PREFIX, LITERAL, MARKUP
 
-_WORD = r"[\p{L}\p{N}](?:[\p{L}\p{N}\p{M}\p{Cf}]|['\u2019](?=\p{L}))*+|\S"
+# An apostrophe ends a word, as markup may stand before it: "**Anna**'s".
+_WORD = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}\p{Cf}]*+|\S"
 _PIECE = regex.compile(
     rf"(?P<space>(?:{LINE_END}{LINE_PREFIX}|\s)++)|(?P<literal>{LITERAL})"
     rf"|(?P<markup>{MARKUP})|{_WORD}"
@@ -24,6 +25,8 @@ class _Token:
     """What parts it from the token before: spaces, or a line end and the next line's prefix."""
     opens: str = ""
     closes: str = ""
+    glued: bool = False
+    """Whether only markup parts it from the word before: "3*4", "one<br>two"."""
 
 
 class Passage:
@@ -33,7 +36,7 @@ class Passage:
         self._tail = ""
         self._read()
         self.plain = "".join(
-            " " * bool(token.space) + token.shown for token in self._tokens
+            " " * bool(token.space or token.glued) + token.shown for token in self._tokens
         ).strip()
         """On one line, with no markup, and a name such as X1 for each piece of code or address."""
 
@@ -58,6 +61,8 @@ class Passage:
                 new[last].closes += old.closes
             if index and old.space not in ("", " "):
                 _place_space(old.space, new, first)
+            elif old.glued and 0 < first <= last and new[first].space == " ":
+                new[first].space = ""
         if _layout(new) != _layout(kept):
             return None
         return "".join(t.space + t.opens + t.text + t.closes for t in new) + self._tail
@@ -72,7 +77,8 @@ class Passage:
                 pending = _Token("", "", pending.space + pending.opens + text)
             elif not piece["markup"]:
                 shown = next(names) if piece["literal"] else text
-                self._tokens.append(replace(pending, text=text, shown=shown))
+                glued = not pending.space and self._runs_on(shown)
+                self._tokens.append(replace(pending, text=text, shown=shown, glued=glued))
                 pending = _Token("", "")
             elif self._tokens and not (pending.space or pending.opens) and self._closes(piece):
                 self._tokens[-1].closes += text
@@ -80,12 +86,16 @@ class Passage:
                 pending.opens += text
         self._tail = pending.space + pending.opens
 
+    def _runs_on(self, shown: str) -> bool:
+        """Whether it would read as one word with the token before it."""
+        return bool(self._tokens) and len(_PLAIN_PIECE.findall(self._tokens[-1].shown + shown)) < 2
+
     def _closes(self, markup: regex.Match[str]) -> bool:
         return not self._source[markup.end() : markup.end() + 1].isalnum()
 
     def _places(self, new: list[_Token]) -> list[tuple[int, int]]:
         """For each old token, the first and last new token in its place. None: last < first."""
-        before, after = ([t.shown.lower() for t in tokens] for tokens in (self._tokens, new))
+        before, after = ([_key(token) for token in tokens] for tokens in (self._tokens, new))
         places = []
         for _, i1, i2, j1, j2 in SequenceMatcher(None, before, after, False).get_opcodes():
             for offset in range(i2 - i1):
@@ -93,6 +103,12 @@ class Passage:
                 last = j2 - 1 - (i2 - i1 - offset - 1) * (j2 - j1) // (i2 - i1)
                 places.append((first, last))
         return places
+
+
+def _key(token: _Token) -> str:
+    """An article that changes to suit the next word is still in its own place."""
+    word = token.shown.lower()
+    return "a" if word == "an" else word
 
 
 def _without_emptied_emphasis(tokens: list[_Token], places: list[tuple[int, int]]) -> list[_Token]:

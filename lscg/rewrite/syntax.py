@@ -7,19 +7,27 @@ MARKER = r"(?:\#{1,6}|[-*+\N{BULLET}]|\d{1,9}[.)]|\[[ xX]\]|\[\^\w+\]:)[ \t]+"
 """Opens a heading, a list item or a footnote."""
 LINE_PREFIX = rf"(?:[ \t>\ufeff]|{MARKER})*+"
 
+# A list, since "ends.Then" is a typing slip and "Node.js" is prose.
+_SUFFIXES = "com|org|net|io|txt|md|rst|csv|json|ya?ml|toml|xml|html?|css|py|sh|pdf|png|jpe?g"
+
 LITERAL = "|".join(
     (
         r"(?<!`)(?P<ticks>`++).{1,1000}?(?<!`)(?P=ticks)(?!`)",
+        r"<(?P<tag>code|kbd|samp)\b[^<>]{0,1000}+>.{0,1000}?</(?P=tag)>",
         r"<\w+://[^\s<>]*+>",
         r"\b(?:[a-z]{2,12}://|www\.)[^\s<>\]|]*[^\s<>\]|).,;:!?*\"']",
         r"(?<![\w.+-])[^\W_][\w.+-]*+@[\w-]++(?:\.[\w-]++)+",
-        r"\$?\{\{?[^{}\r\n]{0,80}\}\}?",
+        r"(?<![\w/\\.*<)\]-])(?:~?/|\.\.?/|[A-Za-z]:\\)[\w.][\w./\\-]*(?<!\.)",
+        rf"(?<![^\W_]|[./-])[^\W_][\w./-]{{0,200}}\.(?:{_SUFFIXES})(?![^\W_])",
+        r"(?<![^\s(\[])--[a-z][a-z-]*+(?<!-)",
+        r"(?<![^\W_]|\.)[^\W_][\w.]{0,200}+\(\)",
+        r"\$?\{\{?(?!\s*\")[^{}\r\n]{0,80}\}\}?",
         r"%(?:\(\w+\))?[sd]\b",
         r"&\#?\w++;",
         r"(?<![^\W_]_*)[^\W_]++(?:_++[^\W_]++)+",
     )
 )
-"""Stands in a sentence like a word: code, an address, a template field, an identifier."""
+"""Stands in a sentence like a word: code, an address, a path, a flag, a field, an identifier."""
 
 MARKUP = "|".join(
     (

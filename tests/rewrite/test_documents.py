@@ -29,6 +29,12 @@ def rewritten(document, synonyms=SYNONYMS, **options):
         "![The dog](a.png) and <b class='x'>the dog</b>[^1] <br> again",
         "Call `run()` for the dog at https://localhost/a?b=1, {name}.",
         "\t\tThe dog  runs.\f\n\n\n",
+        "The dog is 3*4 feet, row[i] of H<sub>2</sub>O, un*believ*able.",
+        "One<br>dog<br>two and `dict`s",
+        "**Anna**'s dog and `run`'s dog and the **dog**'s toy",
+        '{"note": "the dog runs"}',
+        "The cat/dog door--dog flap--is shut.Dog owners wait.",
+        "<pre>\nx = 1\n</pre>\nThe dog runs.",
         "Dog Walks in the Park\n=====\n",
         "Dr. Smith\u2019s dog said \u201chello\u201d.",
     ],
@@ -87,10 +93,17 @@ def test_markup_inside_a_phrase_wraps_its_substitute():
 
 def test_emphasis_goes_with_a_word_that_is_left_out():
     assert rewritten("It is **very** good.").text == "It is good."
+    assert rewritten("It is a **very** old car.").text == "It is an old car."
 
 
 @pytest.mark.parametrize(
-    "code", ["```py\n\ndog = 1\n```", "Run `dog`.", "See http://localhost/dog", "Set my_dog."]
+    "code",
+    [
+        *("```py\n\ndog = 1\n```", "Run `dog`.", "See http://localhost/dog", "Set my_dog."),
+        *("<pre>\n\ndog = 1\n</pre>", "<script>dog = 1</script>", "Run <code>a dog</code>."),
+        *("Open /srv/dog/a.", "Open C:\\pets\\dog now.", "Open docs/dog.md.", "See dog.com."),
+        *("Pass --no-dog.", "Call pets.dog()."),
+    ],
 )
 def test_code_and_addresses_are_never_reworded(code):
     result = revised(f"{code}\n\nThe dog runs.", WORDS, engine_knowing(SYNONYMS)).whole("fail")
@@ -115,6 +128,12 @@ def test_two_rewrites_that_form_a_phrase_are_caught():
     result = revised("gratis\ntest", words, engine_knowing({})).whole("mask")
     assert result.status == "masked"
     assert "new match" in result.reason
+
+
+def test_masking_goes_on_where_it_breaks_an_allowed_phrase():
+    words = WordList(["red hot", "dog"], allow=["hot dog"])
+    result = revised("A red hot dog.", words, engine_knowing({})).whole("mask")
+    assert (result.text, result.status) == ("A " + "\u2588" * 7 + " \u2588\u2588\u2588.", "masked")
 
 
 def test_a_very_long_sentence_is_sent_in_part():
@@ -166,6 +185,6 @@ def test_no_reply_gets_a_match_through(document, reply):
 
 
 @given(DOCUMENTS)
-def test_a_passage_takes_its_own_text_back(document):
-    passage = Passage(document)
-    assert passage.dressed(passage.plain) == document
+def test_an_edit_of_one_word_leaves_the_rest_of_a_passage_alone(document):
+    passage = Passage(f"Old {document}")
+    assert passage.dressed(passage.plain.replace("Old", "New")) == f"New {document}"
