@@ -1,5 +1,7 @@
 """Applying the replacements that the list itself gives. No model is involved."""
 
+import re
+
 from lscg.rewrite.inflection import inflected_like
 from lscg.rewrite.splicing import outermost, splice
 from lscg.words.wordlist import Match, WordList
@@ -27,4 +29,20 @@ def _replaced(sentence: str, match: Match) -> str | None:
     new = inflected_like(
         match.replacement or "", entry=match.entry, found=match.text, before=sentence[: match.start]
     )
-    return None if new is None else splice(sentence, match, new)
+    if new is None or (not new and _stands_alone(sentence, match)):
+        return None
+    if not new and (repeat := _repeated_before(sentence, match)):
+        match = match._replace(start=repeat.start(), text=sentence[repeat.start() : match.end])
+    return splice(sentence, match, new)
+
+
+def _stands_alone(sentence: str, match: Match) -> bool:
+    """Leaving out a whole sentence or quotation would leave only its punctuation."""
+    before, after = sentence[: match.start], sentence[match.end :]
+    quoted = before.endswith(('"', "\u201c")) and re.match(r'[.,!?]*["\u201d]', after)
+    return bool(quoted) or not any(map(str.isalnum, before + after))
+
+
+def _repeated_before(sentence: str, match: Match) -> re.Match[str] | None:
+    """The comma of "very, very" goes with the words."""
+    return re.search(rf"(?i)\b(?:{re.escape(match.text)}, )+\Z", sentence[: match.start])

@@ -15,6 +15,7 @@ _LETTERS_NAMED_WITH_A_VOWEL = "AEFHILMNORSX"
 _POSSESSIVE = re.compile(r"(['\u2019])s?(?!\w)")
 _OPEN_QUOTE = re.compile(r"(?<!\w)['\u2018]\w")
 _SENTENCE_START = re.compile(r"""(?:\A|[.!?]\s)["'(\u201c\u2018\s]*\Z""")
+_ASIDES = ((", ", ","), ("(", ")"), (" \u2014 ", " \u2014"), (" \u2013 ", " \u2013"))
 
 
 def outermost(matches: list[Match]) -> list[Match]:
@@ -32,6 +33,14 @@ def splice(sentence: str, match: Match, new: str) -> str:
     if not new:
         return _closed_up(before, after, capital=match.text[0].isupper())
     new = _cased(new, match, shouting=sentence.isupper())
+    # A symbol needs no space around it, but a word does: "R&D".
+    if before[-1:].isalnum() and new[0].isalnum() and not match.text[0].isalnum():
+        before += " "
+    if after[:1].isalnum() and new[-1].isalnum() and not match.text[-1].isalnum():
+        after = " " + after
+    # The full stop of "etc." may end the sentence too.
+    if match.text.endswith(".") and not new.endswith(".") and _ends_a_sentence(match.text, after):
+        after = "." + after
     return _with_article(before, new) + new + _with_possessive(before, match.text, new, after)
 
 
@@ -66,6 +75,11 @@ def _cased(new: str, match: Match, *, shouting: bool) -> str:
     return new
 
 
+def _ends_a_sentence(abbreviation: str, after: str) -> bool:
+    """A capital after any other abbreviation is more likely a name: "e.g. Paris"."""
+    return not after or (abbreviation.lower() == "etc." and after[:2].lstrip().isupper())
+
+
 def _with_article(before: str, following: str) -> str:
     found = _ARTICLE.search(before)
     if not found:
@@ -95,10 +109,9 @@ def _closed_up(before: str, after: str, *, capital: bool) -> str:
     if _SENTENCE_START.search(before):
         after = after.lstrip(" ,;:-")
         return before + (capitalised(after) if capital else after)
-    if before.endswith(", ") and after.startswith(","):
-        return before[:-2] + after[1:]
-    if before.endswith("(") and after.startswith(")"):
-        return before[:-1].rstrip() + after[1:]
+    for opening, closing in _ASIDES:
+        if before.endswith(opening) and after.startswith(closing):
+            return before.removesuffix(opening).rstrip() + after.removeprefix(closing)
     if after.startswith((" ", "-")):
         after = after[1:]
         return _with_article(before, after) + after

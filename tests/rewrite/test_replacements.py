@@ -39,6 +39,14 @@ from lscg.words.wordlist import WordList
         ("basically", "", "Basically, it works.", "It works."),
         ("basically", "", "It works, basically.", "It works."),
         ("basically", "", "It is, basically, done.", "It is done."),
+        ("basically", "", "It is \u2014 basically \u2014 done.", "It is done."),
+        ("very", "", "It is a very, very old car.", "It is an old car."),
+        ("very", "", "Very, very good.", "Good."),
+        ("etc.", "and so on", "Pens, ink, etc.", "Pens, ink, and so on."),
+        ("etc.", "and so on", "Pens, etc. Then go.", "Pens, and so on. Then go."),
+        ("etc.", "and so on", "Pens, etc. are here.", "Pens, and so on are here."),
+        ("e.g.", "such as", "Cities, e.g. Paris", "Cities, such as Paris"),
+        ("&", "and", "Salt&pepper", "Salt and pepper"),
     ],
 )
 def test_a_replacement_is_made_to_fit(entry, replacement, source, expected):
@@ -49,6 +57,11 @@ def test_a_replacement_is_made_to_fit(entry, replacement, source, expected):
 def test_a_replacement_that_is_banned_too_is_skipped(also_banned):
     words = WordList([Entry("utilize", "use"), Entry("big", "large"), also_banned])
     assert with_listed_replacements("Big firms utilize it.", words) == "Large firms utilize it."
+
+
+@pytest.mark.parametrize("source", ["Please.", 'He said "please".', 'He said, "Please!"'])
+def test_a_whole_sentence_or_quotation_is_not_left_out(source):
+    assert with_listed_replacements(source, WordList([Entry("please", "")])) == source
 
 
 def test_replacements_that_point_at_each_other_end():
