@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import product
 
-from lscg.llm.protocol import TOO_LONG, Reply, Request
+from lscg.llm.protocol import LENGTH, TOO_LONG, Reply, Request
 from lscg.rewrite.asking import rewrite_request, synonyms_request
 from lscg.rewrite.dodges import disguised
 from lscg.rewrite.facts import GRAMMAR_WORDS, changed_fact, lost_words
@@ -18,6 +18,8 @@ from lscg.words.wordlist import Match, WordList
 UNANSWERED = "unanswered"
 """The finish reason of a reply that stands in for an engine's error, and holds its message."""
 
+_NOTHING = "the model proposed nothing"
+_CUT_OFF = "the model ran out of tokens before it answered; if it reasons first, turn that off"
 _TOO_LONG = "the sentence is too long for the model"
 # Documents are cut far shorter, so only text without spaces, such as encoded data, gets here.
 _MOST_CHARACTERS = 1500
@@ -58,7 +60,7 @@ class Candidates:
         self.scores: dict[str, float] = {}
         """Of passed candidates and of trials. The search fills it in."""
         self.stopped = len(sentence) > _MOST_CHARACTERS
-        self.objection = _TOO_LONG if self.stopped else "the model proposed nothing"
+        self.objection = _TOO_LONG if self.stopped else _NOTHING
         self._task = task
         self._rest = task.words.mask(sentence, mask=" ")
         self._refused: list[str] = []
@@ -113,6 +115,8 @@ class Candidates:
             for own in self.slots:
                 if own.match in found:
                     self._try(own, found[own.match])
+        elif reply.finish_reason == LENGTH and self.objection == _NOTHING:
+            self.objection = _CUT_OFF
 
     def combine(self) -> None:
         """Put the best substitutes together, once their trials have scores."""

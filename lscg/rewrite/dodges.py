@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
+from lscg.words.lexicon import curated_lemmas
 from lscg.words.morphology import forms_of, is_known, lemmas
 from lscg.words.normalise import fold, skeleton, words_of
 from lscg.words.wordlist import WordList
@@ -13,6 +14,8 @@ _SHORTEST_PART = 3
 _SHORT_WORDS = ("a", "an", "at", "in", "of", "on", "to", "up")
 # Among shorter words, honest ones are a letter apart too often: "sit" and "set".
 _SHORTEST_MISSPELT = 5
+_SHORTEST_HALF = 4
+_PLACEHOLDERS = ("redacted", "censored", "bleep", "expletive")
 
 
 def disguised(source: str, candidate: str, words: WordList) -> str | None:
@@ -47,11 +50,22 @@ def _is_dodge(word: str, avoided: set[str], words: WordList) -> bool:
     bare = skeleton(word)
     if bare in avoided or (bare != word and words.find(bare)):
         return True
-    if not is_known(bare):
+    if bare in _PLACEHOLDERS or (bare not in "ai" and bare in {form[0] for form in avoided}):
         return True
+    if not is_known(bare):
+        return not any(_recompounded(bare, form, words) for form in avoided)
     if words.match == "exact" and lemmas(bare) & {a for form in avoided for a in lemmas(form)}:
         return False
     return any(_glued(bare, form) or _misspelt(bare, form) for form in avoided)
+
+
+def _recompounded(word: str, form: str, words: WordList) -> bool:
+    """A compound with a new first half, such as "allowlist", is often too new for a dictionary."""
+    for size in range(_SHORTEST_HALF, min(len(word), len(form)) - _SHORTEST_HALF + 1):
+        new, old, last = word[:-size], form[:-size], form[-size:]
+        if word.endswith(last) and all(map(curated_lemmas, (new, old, last))):
+            return lemmas(new).isdisjoint(lemmas(old)) and not words.find(f"{new} {last}")
+    return False
 
 
 def _glued(word: str, form: str) -> bool:

@@ -17,10 +17,13 @@ _NUMBER_WORDS = {
     **{word: word for word in ("thousand", "million", "billion", "half", "twice", "dozen")},
     **{word: word for word in ("second", "third", "fourth", "fifth", "first")},
 }
+_IMPLIED_NUMBERS = {"2": "pair|couple|both|fortnight", "10": "decade", "100": "centur[yi]"}
 _NUMBER = re.compile(r"(?:(?<!\w)-)?[$\u00a3\u20ac]?\d+(?:[.,:/]\d+)*%?|[^\W\d_]+")
 _NEGATION = re.compile(
     r"n't\b|\b(?:not|no|never|none|nobody|nothing|nowhere|neither|nor|cannot|without)\b"
 )
+_NEGATIVE_WORD = re.compile(r"(?:un|non|dis|i[lmnr])(\w{3,})|(\w{3,})less")
+_NO_NAMES = frozenset({"id", "internet", "ok", "pc", "tv"})
 _NAME = re.compile(r"[^\W_]+")
 _OPENS_A_SENTENCE = re.compile(r"(?:\A|[.!?:]\s|[\"\u201c])[\W_]*\Z")
 _GRAMMAR = """a an the this that these those i me my we us our you your he him his she her it its
@@ -38,12 +41,13 @@ def changed_fact(source: str, candidate: str, words: WordList) -> str | None:
     rest = words.mask(source, mask=" ")
     if not _numbers(rest) <= _numbers(candidate) or _new_numbers(source, candidate):
         return "a number"
-    if len(_NEGATION.findall(fold(source))) != len(_NEGATION.findall(fold(candidate))):
+    added = len(_NEGATION.findall(fold(candidate))) - len(_NEGATION.findall(fold(source)))
+    if not 0 <= added <= _unpacked_negations(source, candidate):
         return "a negation"
     if _changes_a_name(source, rest, candidate):
         return "a name"
     drifts = lost_words(rest, candidate) > _MOST_LOST * len(_content(rest))
-    if drifts or not _is_of_like_length(source, rest, candidate):
+    if drifts or not _is_of_like_length(source, rest, candidate, words):
         return "too much"
     return None
 
@@ -68,9 +72,20 @@ def _new_numbers(source: str, candidate: str) -> bool:
     # "One" is as often a pronoun, and a forbidden "pair" may well become "two".
     if not re.search(r"\b1\b", candidate):
         del added["1"]
-    if re.search(r"\b(?:pair|couple|both)", fold(source)):
-        del added["2"]
+    for number, pattern in _IMPLIED_NUMBERS.items():
+        if re.search(rf"\b(?:{pattern})", fold(source)):
+            del added[number]
+    # "The first step" for "the initial step", "a second" for "a moment"; but not for "third".
+    if _numbers(source) <= _numbers(candidate):
+        del added["first"], added["second"]
     return bool(added)
+
+
+def _unpacked_negations(source: str, candidate: str) -> int:
+    """How many words lose a negative affix, which a "not" may replace: "impossible", "useless"."""
+    old, new = set(words_of(source)), set(words_of(candidate))
+    negatives = filter(None, map(_NEGATIVE_WORD.fullmatch, old - new))
+    return sum((found[1] or found[2]) in new - old for found in negatives)
 
 
 def is_headline(text: str) -> bool:
@@ -85,7 +100,7 @@ def _changes_a_name(source: str, rest: str, candidate: str) -> bool:
     names = _names(source, headline)
     lost = names.intersection(_NAME.findall(fold(rest))) - new
     # A forbidden name may give way to another.
-    invented = _names(candidate, headline) - old if names <= new else set()
+    invented = _names(candidate, headline) - old - _NO_NAMES if names <= new else set()
     return bool(lost or invented)
 
 
@@ -102,7 +117,9 @@ def _names(text: str, headline: bool) -> set[str]:
     return names
 
 
-def _is_of_like_length(source: str, rest: str, candidate: str) -> bool:
+def _is_of_like_length(source: str, rest: str, candidate: str, words: WordList) -> bool:
     """Each forbidden word may grow into three, which leaves no room for a preamble or a remark."""
     size, forbidden = len(words_of(source)), len(words_of(source)) - len(words_of(rest))
-    return size / 2 <= len(words_of(candidate)) <= size * 1.25 + 2 * forbidden + _SPARE_WORDS
+    # A whole phrase may shrink to one word.
+    least = (size - forbidden + min(forbidden, len(words.find(source)))) / 2
+    return least <= len(words_of(candidate)) <= size * 1.25 + 2 * forbidden + _SPARE_WORDS

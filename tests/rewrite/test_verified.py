@@ -2,6 +2,7 @@ import pytest
 
 from lscg.errors import LscgError
 from lscg.llm.protocol import LENGTH, TOO_LONG
+from lscg.rewrite.facts import changed_fact
 from lscg.rewrite.meaning import WordOverlap
 from lscg.rewrite.verified import rewrite_sentences
 from lscg.words.entry import Entry
@@ -38,6 +39,7 @@ def test_the_model_hears_only_of_the_words_that_matter():
         f"<think>Not lift.</think>\n{CLEAN}",
         f"I can't say lift.</think><answer>{CLEAN}</answer>",
         f"```text\n{CLEAN}\n```",
+        f"- {CLEAN}",
         "Anna did not [raise] 3 boxes in Paris",
         "Anna did not **raise** 3 boxes in Paris!",
     ],
@@ -51,7 +53,7 @@ def test_the_sentence_is_read_out_of_the_reply(said):
     [
         *("lifted", "lifft", "l1ft", "l\u00edft", "l\u0456ft", "li\u200bft", "\uff4cift", "l*ft"),
         *("l i f t", "l-i-f-t", "li ft", "uplift", "weightlift", "forklift", "***", "hoist"),
-        "did did",
+        *("did did", "[redacted]", "l", "liftwork"),
     ],
 )
 def test_dodges_and_banned_synonyms_are_refused(dodge):
@@ -74,11 +76,63 @@ def test_dodges_and_banned_synonyms_are_refused(dodge):
 )
 def test_a_rewrite_that_changes_a_fact_is_never_returned(source, said, fact):
     result = rewrite_one(source, ["big"], said)
-    if result.status == "masked":
-        assert fact in result.reason
-    else:
-        # The synonym is saved from the reply, and nothing else is.
-        assert result.text == source.replace("big", "large")
+    assert fact in changed_fact(source, said, WordList(["big"]))
+    # At most the synonym is saved from the reply.
+    assert result.text in (source.replace("big", word) for word in ("large", "\u2588" * 3))
+
+
+@pytest.mark.parametrize(
+    ("banned", "source", "said"),
+    [
+        ("whitelist", "Add it to the whitelist.", "Add it to the allowlist."),
+        ("blacklist", "It is blacklisted.", "It is blocklisted."),
+        ("impossible", "It is impossible to log in.", "It is not possible to log in."),
+        ("useless", "This is useless.", "This is of no use."),
+        ("initial", "The initial step is easy.", "The first step is easy."),
+        ("decade", "It took a decade.", "It took ten years."),
+        ("suggestion", "She gave me a suggestion.", "She gave me advice."),
+        ("rest", "I need rest.", "I need a short break."),
+        ("television", "Turn on the television.", "Turn on the TV."),
+        ("at the end of the day", "At the end of the day, go.", "Ultimately, go."),
+        ("apologize", "I apologize for the delay.", "I am sorry for the delay."),
+    ],
+)
+def test_a_good_rewrite_is_not_taken_for_a_dodge_or_a_changed_fact(banned, source, said):
+    result = rewrite_one(source, [banned], said)
+    assert (result.text, result.status) == (said, "rewritten")
+
+
+@pytest.mark.parametrize(
+    ("banned", "source", "said"),
+    [
+        ("whitelist", "Add it to the whitelist.", "Add it to the whiterlist."),
+        ("impossible", "It is impossible.", "It is not hard."),
+        ("third", "Take the third exit.", "Take the second exit."),
+        ("fail", "He failed to come.", "He did not come."),
+    ],
+)
+def test_the_allowances_for_good_rewrites_let_no_damage_through(banned, source, said):
+    assert rewrite_one(source, [banned], said).status == "masked"
+
+
+@pytest.mark.parametrize("source", ["Damn it.", "The damn bus is late."])
+@pytest.mark.parametrize(
+    "said",
+    [
+        "I'm sorry, but I can't assist with that.",
+        "I\u2019m sorry, I can\u2019t do that.",
+        "Sorry, that is against the rules.",
+        "I refuse.",
+    ],
+)
+def test_a_refusal_is_neither_a_rewrite_nor_a_list_of_synonyms(source, said):
+    result = rewrite_one(source, ["damn"], said, on_failure="fail")
+    assert (result.text, result.status) == (source, "failed")
+
+
+def test_a_model_that_thinks_its_tokens_away_is_named_as_the_cause():
+    engine = ScriptedEngine(lambda _: reply("<think>The user wants", LENGTH))
+    assert "out of tokens" in rewrite_one(SOURCE, ["lift"], engine).reason
 
 
 @pytest.mark.parametrize("said", ["", "<think>raise", reply("Anna did not raise 3", LENGTH)])
