@@ -1,12 +1,12 @@
 """Rewriting whole texts: only sentences with a match change, and the layout stays."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
 
 from lscg.rewrite.candidates import Task
-from lscg.rewrite.layout import sentences_around
+from lscg.rewrite.layout import Span, sentences_around
 from lscg.rewrite.outcome import OnFailure, Rewrite, settle
 from lscg.rewrite.passage import Passage
 from lscg.rewrite.search import Repair
@@ -89,7 +89,25 @@ def revise(
 def _sites(document: str, words: WordList, unwrap: bool) -> list[_Site]:
     matches = [(match.start, match.end) for match in words.find(document)]
     spans = sentences_around(document, matches, unwrap=unwrap) if matches else []
+    if cuts := [cut for span in spans for cut in _cuts_in_allowed(document, span, words)]:
+        spans = sentences_around(document, matches + cuts, unwrap=unwrap)
     return [_Site(document, a, b, Passage(document[a:b]), words) for a, b in spans]
+
+
+def _cuts_in_allowed(document: str, span: Span, words: WordList) -> Iterator[Span]:
+    """The gaps beside a sentence that split an allowed phrase, whose half would seem banned."""
+    start, end = span
+    before, after = document[max(0, start - _CONTEXT) : start], document[end : end + _CONTEXT]
+
+    def matches_inside(left: str, right: str) -> int:
+        found = words.find(left + document[start:end] + right)
+        return sum(len(left) <= match.start < len(left) + end - start for match in found)
+
+    alone = matches_inside("", "")
+    if matches_inside(before, "") < alone:
+        yield start - len(before) + len(before.rstrip(" \t\r\n>")), start
+    if matches_inside("", after) < alone:
+        yield end, end + 1
 
 
 def _assembled(document: str, words: WordList, repairs: list[tuple[_Site, Repair]]) -> Revision:

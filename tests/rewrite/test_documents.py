@@ -130,6 +130,13 @@ def test_two_rewrites_that_form_a_phrase_are_caught():
     assert "new match" in result.reason
 
 
+@pytest.mark.parametrize("document", ["A hot\r\ndog and a big pie", "> A big dog\n> rose blooms"])
+def test_an_allowed_phrase_across_a_line_end_is_left_alone(document):
+    words = WordList(["dog", Entry("big", "large")], allow=["hot dog", "dog rose"])
+    result = revised(document, words, engine_knowing(SYNONYMS), unwrap=False).whole("mask")
+    assert result.text == document.replace("big", "large")
+
+
 def test_masking_goes_on_where_it_breaks_an_allowed_phrase():
     words = WordList(["red hot", "dog"], allow=["hot dog"])
     result = revised("A red hot dog.", words, engine_knowing({})).whole("mask")
