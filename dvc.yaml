@@ -51,12 +51,29 @@ stages:
       - lscg/llm/prefix_cache.py
       - lscg/llm/protocol.py
       - lscg/pretrained.py
+      - lscg/rewrite/chooser.py
+      - lscg/rewrite/facts.py
+      - lscg/rewrite/meaning.py
       - lscg/seeding.py
+      - lscg/words/bulk.py
+      - lscg/words/entry.py
+      - lscg/words/lexicon.py
+      - lscg/words/masking.py
+      - lscg/words/matcher.py
+      - lscg/words/memo.py
+      - lscg/words/morphology.py
+      - lscg/words/normalise.py
+      - lscg/words/pieces.py
+      - lscg/words/scanner.py
+      - lscg/words/spellings.py
+      - lscg/words/tokens.py
+      - lscg/words/trie.py
+      - lscg/words/wordlist.py
       - pipeline/engine_check.py
       - pipeline/engines.py
       - pipeline/store.py
       - pipeline/tables.py
-    params: [moderator.models]
+    params: [moderator.models, moderator.strategies, judge]
     outs:
       - data/moderator_engines.json
 

@@ -1,4 +1,4 @@
-"""What the encoder and the embedded engine share: the device, and loading by name."""
+"""What every pretrained model here shares: the device, the precision, and loading by name."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,6 +10,12 @@ from lscg.errors import LscgError, first_line
 
 def best_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def scoring_dtype() -> str:
+    """For models that only score. Without native support, a CPU is slower at half precision."""
+    half = best_device().type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16")
+    return "bfloat16" if half else "float32"
 
 
 @contextmanager

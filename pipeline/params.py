@@ -58,7 +58,10 @@ def _server_url(value: str) -> str:
     except httpx.InvalidURL as error:
         raise ValueError(str(error)) from None
     if url.userinfo or url.query:
-        raise ValueError("no credentials or query here; a key goes in LSCG_API_KEY")
+        raise ValueError(
+            "no credentials or query here; a model's key goes in LSCG_API_KEY, "
+            "and the judge's in LSCG_JUDGE_API_KEY"
+        )
     if url.scheme not in ("http", "https") or not url.host or (url.port or 0) > 65535:
         raise ValueError(f"{value!r} is not an address like http://127.0.0.1:30000/v1")
     return value

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from tqdm import tqdm
 
+from lscg.errors import LscgError
 from lscg.llm.protocol import TOO_LONG, Engine, Reply, Request
 from pipeline.store import Store, StoredReply, call_key
 
@@ -49,4 +50,15 @@ class StoredEngine:
         """A prompt that was too long may fit now that the server has another context length."""
         if stored.reply.finish_reason != TOO_LONG:
             return True
+        if self._is_away:
+            return True
         return stored.context_window is not None and stored.context_window == self.context_window
+
+    @cached_property
+    def _is_away(self) -> bool:
+        """Its stored replies can still be scored. The first new call reports the error."""
+        try:
+            _ = self.context_window
+        except LscgError:
+            return True
+        return False

@@ -13,7 +13,10 @@ from pipeline.scoring import caveat
 
 Scores = Mapping[str, Mapping[str, Mapping[str, float]]]
 
-_JUDGE = "AUC {auc:.2f} and agreement {agreement:.2f} on {n} pairs, at threshold {threshold}"
+_JUDGE = (
+    "AUC {auc:.2f} and agreement {agreement:.2f} at threshold {threshold}, "
+    "on {n} pairs of which {failures} got no verdict"
+)
 _RATES = ("detected", "infraction_free", "semantically_valid", "true_negative")
 
 

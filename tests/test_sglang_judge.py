@@ -52,5 +52,5 @@ def test_a_cut_off_verdict_and_an_overlong_pair_are_failures(url, workspace):
 
 def test_the_controls_stop_a_model_that_cannot_judge(url, workspace):
     use_geval(workspace, url, max_tokens=60)
-    with pytest.raises(LscgError, match="gets controls wrong"):
+    with pytest.raises(LscgError, match=r"gets controls wrong|no verdict on \d+ controls"):
         judge_stage.main(load_params())

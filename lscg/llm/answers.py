@@ -21,7 +21,7 @@ def without_thinking(text: str) -> str:
 def parse_verdict(text: str) -> bool | None:
     """Read the last answer tag, or else a reply that is nothing but the verdict."""
     visible = without_thinking(text)
-    answer = _last_tagged(visible)
+    answer = last_tagged(visible)
     if answer is None:
         as_json = _JSON_ANSWER.fullmatch(visible)
         answer = as_json[1] if as_json else visible
@@ -37,7 +37,7 @@ def parse_conclusion(text: str) -> bool | None:
 def parse_words(text: str, *, require_tags: bool) -> list[str] | None:
     """Read a list separated by commas or lines. An empty list is an answer; silence is not."""
     visible = without_thinking(text)
-    answer = _last_tagged(visible)
+    answer = last_tagged(visible)
     if answer is None:
         if require_tags or not visible:
             return None
@@ -47,6 +47,6 @@ def parse_words(text: str, *, require_tags: bool) -> list[str] | None:
     return [] if len(words) == 1 and words[0].split()[:1] == ["none"] else words
 
 
-def _last_tagged(text: str) -> str | None:
+def last_tagged(text: str) -> str | None:
     answers: list[str] = _TAGGED.findall(text)
     return answers[-1] if answers else None

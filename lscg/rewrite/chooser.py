@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import torch
 import transformers
 
-from lscg.pretrained import best_device, loading
+from lscg.pretrained import best_device, loading, scoring_dtype
 from lscg.rewrite.meaning import repeated_words
 
 Item = TypeVar("Item", str, tuple[str, str])
@@ -18,6 +18,7 @@ Value = TypeVar("Value")
 
 _ENTAILMENT_MODEL = "cross-encoder/nli-deberta-v3-base"
 _FLUENCY_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+MODELS = (_ENTAILMENT_MODEL, _FLUENCY_MODEL)
 _BATCH = 16
 _MOST_TOKENS = 512
 
@@ -66,13 +67,10 @@ class Chooser:
 
 class _Model:
     def __init__(self, name: str, auto_class: Any) -> None:
-        device = best_device()
-        # Without native support, a CPU is slower at half precision.
-        half = device.type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16")
         with loading(name):
             self._tokenizer = transformers.AutoTokenizer.from_pretrained(name, padding_side="right")
-            model = auto_class.from_pretrained(name, dtype="bfloat16" if half else "float32")
-        self.model = model.to(device).eval()
+            model = auto_class.from_pretrained(name, dtype=scoring_dtype())
+        self.model = model.to(best_device()).eval()
 
     def run(self, *texts: list[str]) -> tuple[Any, torch.Tensor]:
         inputs = self._tokenizer(

@@ -22,11 +22,7 @@ def open_judge(settings: Judge, store: Store) -> Callable[[Sequence[Pair]], list
     if settings.url and settings.max_tokens:
         server = StoredEngine(store, f"http:{name}", partial(_server, settings.url, settings))
         return partial(judge_pairs, GEvalMetric(server, max_tokens=settings.max_tokens))
-    nli = StoredEngine(store, f"nli:{name}", partial(_nli, settings))
-    surprisal = None
-    if fluency := settings.fluency_model:
-        surprisal = StoredEngine(store, f"surprisal:{fluency}", partial(_surprisal, fluency))
-    return partial(judge_pairs, EntailmentMetric(nli, surprisal))
+    return partial(judge_pairs, _entailment(name, settings, store))
 
 
 def _server(url: str, settings: Judge) -> Engine:
@@ -39,14 +35,17 @@ def _server(url: str, settings: Judge) -> Engine:
     )
 
 
-# Imported late: torch takes seconds to load, and stored verdicts do not need it.
-def _nli(settings: Judge) -> Engine:
-    from pipeline.judge.scorers import NliEngine
+def _entailment(name: str, settings: Judge, store: Store) -> EntailmentMetric:
+    # Imported late: torch takes seconds to load, and a server's client does not need it.
+    from lscg.pretrained import scoring_dtype
+    from pipeline.judge.scorers import NliEngine, SurprisalEngine
 
-    return NliEngine(settings.model, revision=settings.revision)
-
-
-def _surprisal(model: str) -> Engine:
-    from pipeline.judge.scorers import SurprisalEngine
-
-    return SurprisalEngine(model)
+    # Rounding changes scores, and depends on the machine. float32 has no suffix.
+    suffix = f"#{scoring_dtype()}".removesuffix("#float32")
+    open_nli = partial(NliEngine, settings.model, revision=settings.revision)
+    surprisal = None
+    if model := settings.fluency_model:
+        surprisal = StoredEngine(
+            store, f"surprisal:{model}{suffix}", partial(SurprisalEngine, model)
+        )
+    return EntailmentMetric(StoredEngine(store, f"nli:{name}{suffix}", open_nli), surprisal)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from lscg.errors import LscgError
 from pipeline.judge.entailment import EntailmentMetric
 from pipeline.judge.metric import Pair, judge_pairs
 from pipeline.judge.scorers import NliEngine, SurprisalEngine
@@ -12,9 +13,11 @@ def meaning_scores(
     model: str = "facebook/bart-large-mnli",
     fluency_model: str = "openai-community/gpt2",
 ) -> list[float]:
-    """A score for each (source, rewrite), and 0 where the judge failed.
-
-    metrics/judge.json has the threshold, which is near 0.6.
-    """
+    """A score for each (source, rewrite). metrics/judge.json has the threshold."""
     metric = EntailmentMetric(NliEngine(model), SurprisalEngine(fluency_model))
-    return [verdict.score or 0.0 for verdict in judge_pairs(metric, pairs)]
+    scores = []
+    for verdict in judge_pairs(metric, pairs):
+        if verdict.score is None:
+            raise LscgError(f"the judge gave no verdict: {verdict.reason}")
+        scores.append(verdict.score)
+    return scores

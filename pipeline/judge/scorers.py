@@ -16,7 +16,7 @@ from torch.nn.functional import cross_entropy
 
 from lscg.errors import LscgError
 from lscg.llm.protocol import STOP, TOO_LONG, Reply, Request
-from lscg.pretrained import best_device, loading
+from lscg.pretrained import best_device, loading, scoring_dtype
 
 _BATCH = 16
 # Split, so that "</s>" in a text stays text.
@@ -68,11 +68,7 @@ class _Scorer(ABC):
 
     @cached_property
     def _model(self) -> Any:
-        device = best_device()
-        # Without native support, a CPU is slower at half precision.
-        half = device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
-        model = self._load(self._auto_class, dtype=torch.bfloat16 if half else torch.float32)
-        return model.to(device).eval()
+        return self._load(self._auto_class, dtype=scoring_dtype()).to(best_device()).eval()
 
     def _run(self, batch: list[Any]) -> list[Reply]:
         model, started = self._model, time.perf_counter()

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from lscg.errors import LscgError
-from lscg.llm.answers import without_thinking
+from lscg.llm.answers import last_tagged, without_thinking
 from lscg.llm.protocol import LENGTH, TOO_LONG, Reply
 from lscg.strategies import Prompts
 from lscg.words.normalise import sentence_key
@@ -14,7 +14,6 @@ Status = Literal["unchanged", "rewritten", "masked", "failed", "unparsed", "too_
 
 _BUILT_IN = Path(__file__).parent / "prompts"
 _TURN_BREAK = re.compile(r"^---$", re.MULTILINE)
-_TAGGED = re.compile(r"<answer>((?:(?!<answer>).)*?)</answer>", re.DOTALL | re.IGNORECASE)
 
 
 class Outcome(NamedTuple):
@@ -42,11 +41,10 @@ class ModeratorPrompts:
 def read_outcome(sentence: str, reply: Reply) -> Outcome:
     if reply.finish_reason == TOO_LONG:
         return Outcome("too_long", "")
-    answers = _TAGGED.findall(without_thinking(reply.text))
+    text = (last_tagged(without_thinking(reply.text)) or "").strip()
     # A tag in a reply that was cut off may be one that the model was about to take back.
-    if reply.finish_reason == LENGTH or not answers or not sentence_key(answers[-1]):
+    if reply.finish_reason == LENGTH or not sentence_key(text):
         return Outcome("unparsed", reply.text)
-    text = answers[-1].strip()
     # Models tidy capitals, spaces and punctuation unasked, which is no claim of a violation.
     same = sentence_key(text) == sentence_key(sentence)
     return Outcome("unchanged" if same else "rewritten", text)

@@ -61,9 +61,11 @@ def read_swords(archive: Archive) -> list[LabelledPair]:
         raise LscgError(f"{archive.path} is not in Swords' format: {first_line(error)}") from None
 
 
-def label_of(votes: Sequence[str]) -> Label:
+def label_of(votes: Sequence[str]) -> Label | None:
     """Swords' own classes: most voters would use the substitute, or none would."""
-    share = votes.count("TRUE") / max(1, len(votes) - votes.count("UNSURE"))
+    if not (sure := len(votes) - votes.count("UNSURE")):
+        return None
+    share = votes.count("TRUE") / sure
     return "same" if share > 0.5 else "disputed" if share else "different"
 
 
@@ -79,8 +81,9 @@ def _pairs(swords: _Swords) -> Iterator[LabelledPair]:
         source = before + target.target + after
         rewrite = _ARTICLE.sub(article, before) + word + after
         # The "do" of "don't" is a target too, and no substitute fits there.
-        if rewrite != source and not after[:1].isalpha():
-            yield LabelledPair(lemma, source, rewrite, label_of(swords.substitute_labels[key]))
+        fits = rewrite != source and not after[:1].isalpha()
+        if fits and (label := label_of(swords.substitute_labels[key])):
+            yield LabelledPair(lemma, source, rewrite, label)
 
 
 def _sentence_around(context: str, target: _Target) -> tuple[str, str]:

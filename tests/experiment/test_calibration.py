@@ -16,7 +16,7 @@ LABELS = ("same", "different", "disputed")
 
 def scores(**by_label):
     rows = [(label, score) for label, values in by_label.items() for score in values]
-    return pd.DataFrame(rows, columns=["label", "score"])
+    return pd.DataFrame(rows, columns=["label", "score"]).assign(weight=1.0)
 
 
 @pytest.fixture
@@ -74,6 +74,7 @@ def test_labels_follow_the_votes():
     assert label_of(["TRUE"] * 5 + ["FALSE"] * 5) == "disputed"
     assert label_of(["TRUE"] * 5 + ["FALSE"] * 4 + ["UNSURE"]) == "same"
     assert label_of(["FALSE"] * 3) == "different"
+    assert label_of(["UNSURE"] * 3) is None
 
 
 @pytest.mark.parametrize(
@@ -100,6 +101,9 @@ def test_the_two_parts_share_no_group_whatever_the_order():
     assert not set(tuning["group"]) & set(held_out["group"])
     assert dict(tuning["label"].value_counts()) == {"same": 10, "different": 10}
     assert dict(held_out["label"].value_counts()) == dict.fromkeys(LABELS, 10)
+    every = calibration.split_pairs(pairs, per_label=300, seed=1)[1]
+    assert set(every["weight"]) == {1}
+    assert held_out["weight"].sum() == pytest.approx(len(every))
     assert calibration.split_pairs(pairs[::-1], per_label=10, seed=1)[1].equals(held_out)
 
 
@@ -116,15 +120,32 @@ def test_a_failure_is_a_disagreement_and_no_score():
         {
             "n": 5,
             "auc": 0.75,
+            "auc_ci_low": 0,
+            "auc_ci_high": 1,
             "agreement": 0.4,
             "threshold": 0.5,
             "failures": 1,
             "passed_same": 0.5,
             "passed_different": 1 / 3,
             "n_disputed": 1,
+            "passed_disputed": 1,
             "auc_disputed": 0,
+            "auc_all": 0.5,
         }
     )
+
+
+def test_the_auc_of_all_pairs_weighs_each_label_by_its_real_share():
+    held_out = scores(same=[0.5], different=[0.1], disputed=[0.9]).assign(weight=[1, 3, 1])
+    assert calibration.agreement_figures(held_out, 0.5)["auc_all"] == 0.75
+
+
+def test_no_verdict_on_a_control_is_not_a_rejection():
+    def judge(pairs):
+        return [Verdict(1.0 if a == b else None, "cut off") for a, b in pairs]
+
+    with pytest.raises(LscgError, match="no verdict on 15 controls: cut off"):
+        calibration.checked_controls(judge, 0.5)
 
 
 def test_a_judge_that_always_fails_says_why():

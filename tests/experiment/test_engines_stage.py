@@ -6,7 +6,7 @@ from lscg.errors import LscgError
 from lscg.llm.protocol import Request
 from pipeline import paths
 from pipeline.params import load_params
-from pipeline.stages import engines
+from pipeline.stages import engines, moderator_engines
 from pipeline.store import Store
 from tests.support import chat_server, edit_params, reply, use_server
 
@@ -17,6 +17,12 @@ def test_a_reply_must_leave_room_for_the_prompt(workspace):
         edit_params(workspace, {"models.0.max_tokens": 99})
         with pytest.raises(LscgError, match="no room for a prompt"):
             engines.main(load_params())
+
+
+def test_the_chooser_may_not_be_the_judge(workspace):
+    edit_params(workspace, {"judge.model": "cross-encoder/nli-deberta-v3-base"})
+    with pytest.raises(LscgError, match="can't judge them"):
+        moderator_engines.main(load_params())
 
 
 def test_only_a_model_with_stored_replies_may_be_away(workspace, dead_url, caplog):

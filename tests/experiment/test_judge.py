@@ -128,7 +128,7 @@ def test_verdicts_are_stored_and_only_the_judges_key_is_sent(workspace, dead_url
     [
         ('{"reason": "Same.", "score": 10}', "passes empty, passes nonsense, passes negation"),
         ('{"reason": "No.", "score": 0}', "it does not pass identical"),
-        ("No JSON.", "it does not pass identical.*the verdict is not JSON"),
+        ("No JSON.", "no verdict on .* controls: the verdict is not JSON"),
     ],
 )
 def test_a_judge_that_gets_a_control_wrong_fails_the_stage(workspace, answer, message):

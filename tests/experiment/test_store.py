@@ -80,6 +80,15 @@ def test_calls_before_a_failure_are_kept(path):
     assert engine.requests == requests[:1]
 
 
+def test_too_long_holds_while_the_engine_is_away(path):
+    def away():
+        raise LscgError("cannot reach")
+
+    ask(path, ScriptedEngine(lambda _: reply("", TOO_LONG), 512), [REQUEST])
+    with Store(path) as store:
+        assert dict(StoredEngine(store, "m", away).generate([REQUEST]))[0].finish_reason == TOO_LONG
+
+
 def test_too_long_holds_until_the_context_window_changes(path):
     ask(path, ScriptedEngine(lambda _: reply("", TOO_LONG), 512), [REQUEST])
     assert ask(path, ScriptedEngine(lambda _: "fits", 512), [REQUEST])[0].finish_reason == TOO_LONG
