@@ -21,10 +21,12 @@ stages:
       - lscg/llm/embedded.py
       - lscg/llm/http.py
       - lscg/llm/int8.py
+      - lscg/llm/kernels.py
       - lscg/llm/openai_format.py
       - lscg/llm/precision.py
       - lscg/llm/prefix_cache.py
       - lscg/llm/protocol.py
+      - lscg/onednn.py
       - lscg/pretrained.py
       - lscg/seeding.py
       - pipeline/engine_check.py
@@ -46,10 +48,12 @@ stages:
       - lscg/llm/embedded.py
       - lscg/llm/http.py
       - lscg/llm/int8.py
+      - lscg/llm/kernels.py
       - lscg/llm/openai_format.py
       - lscg/llm/precision.py
       - lscg/llm/prefix_cache.py
       - lscg/llm/protocol.py
+      - lscg/onednn.py
       - lscg/pretrained.py
       - lscg/rewrite/chooser.py
       - lscg/rewrite/facts.py
@@ -198,6 +202,7 @@ stages:
       - lscg/llm/http.py
       - lscg/llm/openai_format.py
       - lscg/llm/protocol.py
+      - lscg/onednn.py
       - lscg/pretrained.py
       - lscg/seeding.py
       - lscg/textfile.py
@@ -364,10 +369,12 @@ stages:
       - lscg/llm/embedded.py
       - lscg/llm/http.py
       - lscg/llm/int8.py
+      - lscg/llm/kernels.py
       - lscg/llm/openai_format.py
       - lscg/llm/precision.py
       - lscg/llm/prefix_cache.py
       - lscg/llm/protocol.py
+      - lscg/onednn.py
       - lscg/pretrained.py
       - lscg/seeding.py
       - lscg/strategies
@@ -428,10 +435,12 @@ stages:
       - lscg/llm/embedded.py
       - lscg/llm/http.py
       - lscg/llm/int8.py
+      - lscg/llm/kernels.py
       - lscg/llm/openai_format.py
       - lscg/llm/precision.py
       - lscg/llm/prefix_cache.py
       - lscg/llm/protocol.py
+      - lscg/onednn.py
       - lscg/pretrained.py
       - lscg/rewrite/asking.py
       - lscg/rewrite/candidates.py
@@ -485,6 +494,7 @@ stages:
       - lscg/llm/http.py
       - lscg/llm/openai_format.py
       - lscg/llm/protocol.py
+      - lscg/onednn.py
       - lscg/pretrained.py
       - lscg/seeding.py
       - lscg/words/bulk.py

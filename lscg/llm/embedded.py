@@ -16,6 +16,7 @@ from lscg.llm.int8 import quantise
 from lscg.llm.precision import WEIGHT_BITS, Precision, fastest_precision
 from lscg.llm.prefix_cache import PrefixCache, can_share_prefixes
 from lscg.llm.protocol import LENGTH, STOP, TOO_LONG, Reply, Request
+from lscg.onednn import use_onednn
 from lscg.pretrained import best_device, loading
 
 # Bounds the memory of a batch of long prompts.
@@ -99,7 +100,8 @@ class EmbeddedEngine:
             eos_token_id=own.eos_token_id or self._tokenizer.eos_token_id,
             pad_token_id=self._tokenizer.pad_token_id,
         )
-        return model.to(best_device()).eval()
+        use_onednn(model.to(best_device()))
+        return model.eval()
 
     @cached_property
     def _cache(self) -> PrefixCache:

@@ -1,4 +1,4 @@
-"""Linear layers in 8-bit integers, on the oneDNN kernels that torch ships for x86 CPUs."""
+"""Linear layers in 8-bit integers, for x86 CPUs."""
 
 import math
 from concurrent.futures import ThreadPoolExecutor
@@ -8,13 +8,12 @@ from typing import cast
 import torch
 from torch import Tensor, nn
 
+from lscg.llm.kernels import product_with
+
 _BLOCK = 64
-_ZERO_POINT = 128
 _TINY = 1e-20
 # Weights are converted a few rows at a time, which stay in the CPU's cache.
 _ROWS_AT_ONCE = 128
-# oneDNN picks the weights' layout for this many tokens. Any number works with it.
-_USUAL_TOKENS = 16
 
 
 class Int8Linear(nn.Module):
@@ -29,30 +28,18 @@ class Int8Linear(nn.Module):
         super().__init__()
         rows, columns = linear.weight.shape
         integers = torch.empty(rows, columns, dtype=torch.int8)
-        self._scales = torch.empty(rows)
-        self._offsets = torch.empty(rows)
+        row_scales = torch.empty(rows)
         for start in range(0, rows, _ROWS_AT_ONCE):
             part = slice(start, start + _ROWS_AT_ONCE)
             scaled, scales = _rotated_and_scaled(linear.weight.data[part].float(), weight_bits)
             integers[part] = scaled.round_()
-            self._scales[part] = scales[:, 0]
-            # The kernel takes unsigned inputs. This takes their shift out of the product again.
-            self._offsets[part] = -_ZERO_POINT * scaled.sum(dim=1) * scales[:, 0]
-        self._packed = torch.ops.onednn.qlinear_prepack(integers, [_USUAL_TOKENS, columns])
-        self._no_zero_points = torch.zeros(rows, dtype=torch.int64)
+            row_scales[part] = scales[:, 0]
+        self._product = product_with(integers, row_scales, weight_bits)
         self._bias = None if linear.bias is None else linear.bias.data.float()
 
     def forward(self, inputs: Tensor) -> Tensor:
         scaled, scales = _rotated_and_scaled(inputs.reshape(-1, inputs.shape[-1]), 8)
-        # The cast truncates, so the half makes it round.
-        unsigned = scaled.add_(_ZERO_POINT + 0.5).to(torch.uint8)
-        outputs: Tensor = torch.ops.onednn.qlinear_pointwise(
-            *(unsigned, 1.0, 0),
-            *(self._packed, self._scales, self._no_zero_points, self._offsets),
-            *(1.0, 0, torch.float32),
-            *("none", [], ""),
-        )
-        outputs.mul_(scales)
+        outputs = self._product(scaled).mul_(scales)
         if self._bias is not None:
             outputs.add_(self._bias)
         return outputs.view(*inputs.shape[:-1], -1)
@@ -78,7 +65,7 @@ def quantise(model: nn.Module, weight_bits: int) -> None:
 
 
 def sums_are_exact(weight_bits: int) -> bool:
-    """Try the largest products on the kernel that oneDNN picks here, which no CPU flag tells."""
+    """Try the largest products on the kernel that runs here, which no CPU flag tells."""
     # Once rotated, every one of these values fills its range.
     largest = _hadamard(_BLOCK).sum(dim=0).repeat(_BLOCK, 4)
     linear = nn.Linear(largest.shape[1], _BLOCK, bias=False, device="meta")

@@ -4,10 +4,9 @@ from enum import StrEnum
 from functools import cache
 from typing import Any
 
-import torch
-
 from lscg.llm.int8 import sums_are_exact
 from lscg.llm.prefix_cache import can_share_prefixes
+from lscg.onednn import has_onednn
 from lscg.pretrained import best_device
 
 
@@ -34,7 +33,7 @@ def fastest_precision(config: Any) -> Precision:
 
 @cache
 def _fastest_on_cpu() -> Precision:
-    if torch.backends.mkldnn.is_available() and torch.cpu.get_capabilities().get("avx2"):
+    if has_onednn():
         for precision, bits in WEIGHT_BITS.items():
             if sums_are_exact(bits):
                 return precision

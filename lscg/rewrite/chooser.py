@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import torch
 import transformers
 
+from lscg.onednn import use_onednn
 from lscg.pretrained import best_device, loading, scoring_dtype
 from lscg.rewrite.meaning import repeated_words
 
@@ -71,6 +72,7 @@ class _Model:
             self._tokenizer = transformers.AutoTokenizer.from_pretrained(name, padding_side="right")
             model = auto_class.from_pretrained(name, dtype=scoring_dtype())
         self.model = model.to(best_device()).eval()
+        use_onednn(self.model)
 
     def run(self, *texts: list[str]) -> tuple[Any, torch.Tensor]:
         inputs = self._tokenizer(

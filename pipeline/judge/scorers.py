@@ -16,6 +16,7 @@ from torch.nn.functional import cross_entropy
 
 from lscg.errors import LscgError
 from lscg.llm.protocol import STOP, TOO_LONG, Reply, Request
+from lscg.onednn import use_onednn
 from lscg.pretrained import best_device, loading, scoring_dtype
 
 _BATCH = 16
@@ -68,7 +69,9 @@ class _Scorer(ABC):
 
     @cached_property
     def _model(self) -> Any:
-        return self._load(self._auto_class, dtype=scoring_dtype()).to(best_device()).eval()
+        model = self._load(self._auto_class, dtype=scoring_dtype()).to(best_device()).eval()
+        use_onednn(model)
+        return model
 
     def _run(self, batch: list[Any]) -> list[Reply]:
         model, started = self._model, time.perf_counter()

@@ -6,7 +6,9 @@ import pytest
 import torch
 
 from lscg.llm.int8 import Int8Linear
+from lscg.llm.kernels import product_with
 from lscg.llm.precision import WEIGHT_BITS, _fastest_on_cpu
+from lscg.onednn import use_onednn
 from tests.support import ROOT
 
 BITS = WEIGHT_BITS.get(_fastest_on_cpu())
@@ -40,6 +42,25 @@ def test_a_tokens_output_does_not_depend_on_its_batch():
     layer, inputs = Int8Linear(torch.nn.Linear(128, 64), BITS), torch.randn(5, 128)
     inputs[1] *= 1000
     assert torch.allclose(layer(inputs)[:1], layer(inputs[:1]), atol=1e-5)
+
+
+def test_both_kernels_give_the_same_product():
+    integers, scales = torch.randint(-63, 64, (40, 96), dtype=torch.int8), torch.rand(40)
+    inputs = torch.randint(-127, 128, (3, 96)).float()
+    expected = inputs @ integers.float().T * scales
+    for bits in (7, 8):
+        product = product_with(integers, scales, bits)(inputs + 0.3)
+        assert torch.allclose(product, expected, rtol=1e-4, atol=0.1)
+
+
+def test_float32_layers_on_onednn_give_torchs_outputs():
+    model = torch.nn.Sequential(torch.nn.Linear(33, 20), torch.nn.Linear(20, 7, bias=False))
+    inputs = torch.randn(5, 2, 33).transpose(0, 1)
+    with torch.inference_mode():
+        expected = model(inputs)
+        use_onednn(model)
+        assert type(model[0]) is not torch.nn.Linear
+        assert torch.allclose(model(inputs), expected, atol=1e-5)
 
 
 @pytest.mark.slow
