@@ -66,8 +66,8 @@ moderator:
       engine: embedded # or http, with a url
       max_tokens: 96
   strategies:
-    simple: {sizes: [10, 100], sentences: 40, temperature: 0.2}
-    focusnet: {sizes: [100, 1000], sentences: 60, temperature: 0.4}
+    simple: {sizes: [10, 100], sentences: 20, temperature: 0.2}
+    focusnet: {sizes: [100, 1000], sentences: 40, temperature: 0.4}
     verified: {sizes: [1000], sentences: 200, temperature: 0.8}
   prompts: pipeline/moderator/prompts
   seed: 13

@@ -17,6 +17,7 @@ class Settings:
     candidates: int = 2
     """Rewrites asked for in each round after the second."""
     rounds: int = 4
+    """The last is only for sentences that would otherwise be masked, as it is slow for its gain."""
     temperature: float = 0.8
     """From the third round on. The first two are greedy."""
     seed: int = 0
@@ -53,7 +54,8 @@ def repair(
         for search in unsolved:
             search.combine()
         _score(((search, text) for search in unsolved for text in search.passed), meaning)
-        unsolved = [s for s in unsolved if not (s.stopped or _is_solved(s, meaning))]
+        settle = 0 < number == settings.rounds - 2
+        unsolved = [s for s in unsolved if not (s.stopped or _is_solved(s, meaning, settle))]
     return [_outcome(search, meaning) for search in searches]
 
 
@@ -98,8 +100,9 @@ def _score(texts: Iterable[tuple[Candidates, str]], meaning: Callable[[], Meanin
             search.scores[text] = score
 
 
-def _is_solved(search: Candidates, meaning: Callable[[], Meaning]) -> bool:
-    return search.best is not None and search.best[1] >= meaning().good
+def _is_solved(search: Candidates, meaning: Callable[[], Meaning], settle: bool) -> bool:
+    best = search.best
+    return best is not None and best[1] >= (meaning().passable if settle else meaning().good)
 
 
 def _outcome(search: Candidates, meaning: Callable[[], Meaning]) -> Repair:

@@ -185,6 +185,13 @@ def test_the_best_meaning_wins_and_a_poor_one_is_masked():
     assert (poor.status, poor.reason) == ("masked", "no clean rewrite kept the meaning")
 
 
+@pytest.mark.parametrize(("score", "rounds"), [(0.95, {0}), (0.6, {0, 2}), (0.1, {0, 2, 3})])
+def test_the_last_round_is_only_for_what_would_be_masked(score, rounds):
+    engine = engine_knowing({"big": "huge"})
+    rewrite_one("A big cat.", ["big"], engine, meaning=Prefers(huge=score))
+    assert {request.repeat // 1000 for request in engine.requests} == rounds
+
+
 def test_only_the_word_without_a_substitute_is_masked():
     result = rewrite_one("A big cat ran.", ["big", "cat"], engine_knowing({"big": "huge"}))
     assert (result.text, result.status) == ("A huge \u2588\u2588\u2588 ran.", "masked")
