@@ -25,7 +25,7 @@ def content_words(conllu: str, *, misspelt: bool) -> Iterator[tuple[str, str]]:
 
 def score(rule: Rule, words: list[tuple[str, str]]) -> tuple[float, float]:
     """A reported entry is right if it is the word itself, or its lemma anywhere in the set."""
-    right = defaultdict(set)
+    right: dict[str, set[str]] = defaultdict(set)
     for form, lemma in words:
         right[form] |= {form, lemma}
     found = {form: rule(form) for form in right}

@@ -61,8 +61,10 @@ def _tags(lemma: str, form: str, before: str) -> list[str]:
     # The dictionary lists no participle where it is the same as the past tense.
     if "VBD" in tags and "VBN" not in known:
         tags.append("VBN")
-    likeliest = ("VBN" if _AUXILIARY.search(before) else "VBD",)
-    likeliest += ("VBZ" if _SUBJECT.search(before) else "NNS",)
+    likeliest = (
+        "VBN" if _AUXILIARY.search(before) else "VBD",
+        "VBZ" if _SUBJECT.search(before) else "NNS",
+    )
     return sorted(tags, key=lambda tag: (tag not in likeliest, tag))
 
 
