@@ -175,6 +175,15 @@ def test_a_server_that_fails_mid_run_gives_a_clear_error(folder):
     assert re.fullmatch("error: .* refused the request: .*no such field.*", output.splitlines()[-1])
 
 
+@pytest.fixture
+def interruptible():
+    """A shell's background job ignores SIGINT, and its children would inherit that."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+@pytest.mark.usefixtures("interruptible")
 @pytest.mark.parametrize(
     ("stop", "status"), [(signal.SIGKILL, -9), (signal.SIGINT, 130), (signal.SIGTERM, 130)]
 )
