@@ -76,11 +76,11 @@ def main() -> None:
 
     words = WordList([*drawn, "free trial"])
     shapes = {
-        "CommonGen": text[:1_000_000],
-        "one unbroken word": "a" * 1_000_000,
-        "a phrase's first word, repeated": "free " * 200_000,
-        "Chinese, with no spaces": "\u4e2d\u6587" * 500_000,
-        "invisible characters between letters": "a\u200bb " * 250_000,
+        "CommonGen": text[:2_000_000],
+        "one unbroken word": "a" * 2_000_000,
+        "a phrase's first word, repeated": "free " * 400_000,
+        "Chinese, with no spaces": "\u4e2d\u6587" * 1_000_000,
+        "invisible characters between letters": "a\u200bb " * 500_000,
     }
     rows = []
     for name, short in shapes.items():
@@ -89,7 +89,7 @@ def main() -> None:
             lambda: words.find(short), lambda: words.find(long), repeats=2
         )
         rows.append([name, f"{once:.3f}", f"{eightfold / once:.1f}"])
-    print_table("Growth with the text", ["Text", "1M characters, s", "8M against 1M"], rows)
+    print_table("Growth with the text", ["Text", "2M characters, s", "16M against 2M"], rows)
 
 
 if __name__ == "__main__":
