@@ -117,7 +117,8 @@ def test_every_strategy_through_dvc(url, workspace):
     models = [model | {"answer_mode": "constrained", "max_tokens": 12}]
     edit_params(workspace, {"models": models, "word_checker.strategies": grid})
     (workspace / ".venv").symlink_to(sys.prefix)
-    subprocess.run([sys.executable, "-m", "dvc", "repro"], check=True)
+    # Word Checker alone: an embedded model crawls beside a server that spins on one of two cores.
+    subprocess.run([sys.executable, "-m", "dvc", "repro", "score"], check=True)
     cells = json.loads((workspace / "metrics/word_checker.json").read_text())[MODEL]
     assert sorted(cells) == strategy_names()
     assert [cells[name]["f5"]["unparsed"] for name in cells if name != "explicit"] == [0] * 5
