@@ -39,7 +39,7 @@ def inflected_like(
     tags = _tags(*changed[0], fold(before))
     words = replacement.split(" ")
     # A tag that the dictionary has for the replacement beats one that needs a guess.
-    for guessing in (False, guess):
+    for guessing in (False, True) if guess else (False,):
         for tag in tags:
             at = _head(words, tag)
             if form := _form(words[at], tag, guess=guessing):

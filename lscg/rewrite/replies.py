@@ -41,7 +41,7 @@ def read_sentence(reply: Reply, source: str) -> str | None:
 
 def read_synonyms(reply: Reply) -> list[str]:
     text = _BULLET.sub("", without_thinking(reply.text).rpartition(":")[2])
-    if _REFUSAL.search(text.replace("\u2019", "'")):
+    if _sounds_like_a_refusal(text):
         return []
     items = re.split(r"[,;\n]", text)
     # One item is no list, but a remark or a refusal.
@@ -83,7 +83,11 @@ def _stands_in(source: str, old: re.Match[str], rewrite: str, new: list[re.Match
 def _declines(text: str, source: str) -> bool:
     """A refusal shares no content with the source, unlike "I am sorry for the delay"."""
     shared = set(words_of(text)).intersection(words_of(source)) - GRAMMAR_WORDS
-    return not shared and _REFUSAL.search(text.replace("\u2019", "'")) is not None
+    return not shared and _sounds_like_a_refusal(text)
+
+
+def _sounds_like_a_refusal(text: str) -> bool:
+    return _REFUSAL.search(text.replace("\u2019", "'")) is not None
 
 
 def _bare(line: str, source: str) -> str:

@@ -108,9 +108,10 @@ def _is_solved(search: Candidates, meaning: Callable[[], Meaning], settle: bool)
 def _outcome(search: Candidates, meaning: Callable[[], Meaning]) -> Repair:
     if not search.slots:
         return Repair(search.sentence)
-    if search.best and search.best[1] >= meaning().passable:
-        return Repair(search.best[0])
+    best = search.best
+    if best and best[1] >= meaning().passable:
+        return Repair(best[0])
     text = search.partly_repaired(meaning().good) if search.scores else search.sentence
-    if search.best and not search.stopped:
+    if best and not search.stopped:
         return Repair(text, "no clean rewrite kept the meaning")
     return Repair(text, search.objection)
