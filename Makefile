@@ -7,7 +7,7 @@ ifneq ($(wildcard ../shared/data/mirror),)
 export LSCG_MIRROR ?= $(abspath ../shared/data/mirror)
 endif
 
-.PHONY: setup run demo test test-sglang bench
+.PHONY: setup run studies demo test test-sglang bench
 
 setup: .venv/.installed
 
@@ -28,10 +28,14 @@ run: setup
 		.venv/bin/dvc repro && .venv/bin/python -m pipeline.summary; \
 	else exit $$status; fi
 
+studies: setup
+	.venv/bin/dvc repro studies/dvc.yaml
+	.venv/bin/dvc repro report
+
 demo: setup
 	.venv/bin/python -m pipeline.demo
 	cd .demo && dvc repro && python -m pipeline.summary
-	@echo "These are figures for the sample corpus, in .demo/metrics. metrics/ is untouched."
+	@echo "These are figures for the sample corpus, in .demo/metrics and .demo/reports. metrics/ is untouched."
 
 test: setup
 	.venv/bin/ruff check .
@@ -43,7 +47,7 @@ test: setup
 test-sglang: setup
 	.venv/bin/pytest -m sglang
 
-BENCHMARKS ?= morphology scanning command engine
+BENCHMARKS ?= morphology scanning command filters engine
 
 bench: setup
 	@for name in $(BENCHMARKS); do .venv/bin/python -m benchmarks.$$name || exit $$?; done

@@ -7,6 +7,7 @@ vars:
   # Built-in templates, which code reads but does not import.
   - moderator_prompts: pipeline/moderator/prompts
   - rewrite_prompts: lscg/rewrite/prompts
+  - report_templates: pipeline/report/templates
 
 stages:
   # First, so that a wrong model name or address stops a run before training starts.
@@ -94,6 +95,7 @@ stages:
       - lscg/words/normalise.py
       - pipeline/sources/commongen.py
       - pipeline/sources/corpus.py
+      - pipeline/sources/lemmas.py
       - pipeline/sources/origin.py
       - pipeline/sources/own_files.py
       - pipeline/sources/wordnet.py
@@ -103,6 +105,8 @@ stages:
       - data/sources/sentences.parquet
       - data/sources/vocabulary.parquet
       - data/sources/definitions.parquet
+      - data/sources/hypernyms.parquet
+      - data/sources/lemmas.parquet
 
   holdout:
     cmd: ${python} -m pipeline.stages.holdout
@@ -126,6 +130,7 @@ stages:
     deps:
       - data/holdout.parquet
       - data/sources/vocabulary.parquet
+      - data/sources/lemmas.parquet
       - pipeline/stages/pools.py
       - lscg/seeding.py
       - lscg/words/bulk.py
@@ -240,6 +245,25 @@ stages:
     outs:
       - data/embeddings.parquet
 
+  embed_words:
+    cmd: ${python} -m pipeline.stages.embed_words
+    deps:
+      - data/commonnet.parquet
+      - data/holdout.parquet
+      - data/sources/vocabulary.parquet
+      - data/sources/lemmas.parquet
+      - pipeline/stages/embed_words.py
+      - lscg/focus/embeddings.py
+      - lscg/focus/encoder.py
+      - lscg/focus/protocol.py
+      - lscg/pretrained.py
+      - lscg/words/normalise.py
+      - pipeline/embeddings.py
+      - pipeline/tables.py
+    params: [embed]
+    outs:
+      - data/word_embeddings.parquet
+
   train:
     cmd: ${python} -m pipeline.stages.train
     deps:
@@ -249,15 +273,19 @@ stages:
       - lscg/focus/checkpoint.py
       - lscg/focus/embeddings.py
       - lscg/focus/head.py
+      - lscg/focus/late_network.py
       - lscg/focus/network.py
       - lscg/focus/protocol.py
       - lscg/focus/training.py
       - lscg/pretrained.py
       - pipeline/embeddings.py
+      - pipeline/plots.py
       - pipeline/tables.py
+      - pipeline/training.py
     params: [train]
     outs:
       - models/focusnet/network.safetensors
+      - metrics/plots/focusnet_training.csv: {cache: false}
     metrics:
       - metrics/train.json: {cache: false}
 
@@ -273,6 +301,7 @@ stages:
       - lscg/focus/embeddings.py
       - lscg/focus/focusnet.py
       - lscg/focus/head.py
+      - lscg/focus/late_network.py
       - lscg/focus/network.py
       - lscg/focus/protocol.py
       - lscg/pretrained.py
@@ -300,11 +329,57 @@ stages:
     metrics:
       - metrics/head.json: {cache: false}
 
+  late:
+    cmd: ${python} -m pipeline.stages.late
+    deps:
+      - data/commonnet.parquet
+      - data/sources/vocabulary.parquet
+      - data/sources/lemmas.parquet
+      - data/word_embeddings.parquet
+      - pipeline/stages/late.py
+      - lscg/focus/checkpoint.py
+      - lscg/focus/embeddings.py
+      - lscg/focus/head.py
+      - lscg/focus/late.py
+      - lscg/focus/late_network.py
+      - lscg/focus/late_training.py
+      - lscg/focus/network.py
+      - lscg/focus/protocol.py
+      - lscg/pretrained.py
+      - lscg/seeding.py
+      - lscg/words/bulk.py
+      - lscg/words/entry.py
+      - lscg/words/lexicon.py
+      - lscg/words/masking.py
+      - lscg/words/matcher.py
+      - lscg/words/memo.py
+      - lscg/words/morphology.py
+      - lscg/words/normalise.py
+      - lscg/words/pieces.py
+      - lscg/words/scanner.py
+      - lscg/words/spellings.py
+      - lscg/words/tokens.py
+      - lscg/words/trie.py
+      - lscg/words/wordlist.py
+      - pipeline/embeddings.py
+      - pipeline/late_data.py
+      - pipeline/plots.py
+      - pipeline/pools.py
+      - pipeline/tables.py
+    params: [late]
+    outs:
+      - models/late/network.safetensors
+      - data/unseen_words.parquet
+      - metrics/plots/late_training.csv: {cache: false}
+    metrics:
+      - metrics/late.json: {cache: false}
+
   shortlist_rag:
     cmd: ${python} -m pipeline.stages.shortlist_rag
     deps:
       - data/pools
       - data/embeddings.parquet
+      - data/word_embeddings.parquet
       - pipeline/stages/shortlist_rag.py
       - lscg/focus/embeddings.py
       - lscg/focus/protocol.py
@@ -321,6 +396,7 @@ stages:
     deps:
       - data/pools
       - data/embeddings.parquet
+      - data/word_embeddings.parquet
       - models/focusnet/network.safetensors
       - models/focusnet/head.skops
       - pipeline/stages/shortlist_focusnet.py
@@ -328,6 +404,7 @@ stages:
       - lscg/focus/embeddings.py
       - lscg/focus/focusnet.py
       - lscg/focus/head.py
+      - lscg/focus/late_network.py
       - lscg/focus/network.py
       - lscg/focus/protocol.py
       - lscg/pretrained.py
@@ -338,18 +415,118 @@ stages:
     outs:
       - data/shortlists/focusnet.parquet
 
+  shortlist_late:
+    cmd: ${python} -m pipeline.stages.shortlist_late
+    deps:
+      - data/pools
+      - data/holdout.parquet
+      - data/sources/vocabulary.parquet
+      - data/sources/lemmas.parquet
+      - data/word_embeddings.parquet
+      - models/late/network.safetensors
+      - pipeline/stages/shortlist_late.py
+      - lscg/focus/checkpoint.py
+      - lscg/focus/embeddings.py
+      - lscg/focus/head.py
+      - lscg/focus/late.py
+      - lscg/focus/late_network.py
+      - lscg/focus/network.py
+      - lscg/focus/protocol.py
+      - lscg/pretrained.py
+      - lscg/words/normalise.py
+      - pipeline/embeddings.py
+      - pipeline/shortlists.py
+      - pipeline/tables.py
+    params: [pools.sizes]
+    outs:
+      - data/shortlists/late.parquet
+
+  late_unseen:
+    cmd: ${python} -m pipeline.stages.late_unseen
+    deps:
+      - data/holdout.parquet
+      - data/unseen_words.parquet
+      - data/word_embeddings.parquet
+      - models/late/network.safetensors
+      - pipeline/stages/late_unseen.py
+      - lscg/focus/checkpoint.py
+      - lscg/focus/embeddings.py
+      - lscg/focus/head.py
+      - lscg/focus/late.py
+      - lscg/focus/late_network.py
+      - lscg/focus/network.py
+      - lscg/focus/protocol.py
+      - lscg/pretrained.py
+      - lscg/seeding.py
+      - lscg/words/bulk.py
+      - lscg/words/entry.py
+      - lscg/words/lexicon.py
+      - lscg/words/masking.py
+      - lscg/words/matcher.py
+      - lscg/words/memo.py
+      - lscg/words/morphology.py
+      - lscg/words/normalise.py
+      - lscg/words/pieces.py
+      - lscg/words/scanner.py
+      - lscg/words/spellings.py
+      - lscg/words/tokens.py
+      - lscg/words/trie.py
+      - lscg/words/wordlist.py
+      - pipeline/embeddings.py
+      - pipeline/filter_scoring.py
+      - pipeline/late_data.py
+      - pipeline/pools.py
+      - pipeline/shortlists.py
+      - pipeline/tables.py
+    params: [pools.sizes, pools.seed]
+    metrics:
+      - metrics/late_unseen.json: {cache: false}
+
   filter_metrics:
     cmd: ${python} -m pipeline.stages.filter_metrics
     deps:
       - data/pools
       - data/shortlists/rag.parquet
       - data/shortlists/focusnet.parquet
+      - data/shortlists/late.parquet
       - pipeline/stages/filter_metrics.py
       - pipeline/filter_scoring.py
       - pipeline/tables.py
     params: [pools.sizes]
     metrics:
       - metrics/filters.json: {cache: false}
+
+  baselines:
+    cmd: ${python} -m pipeline.stages.baselines
+    deps:
+      - data/pools
+      - data/shortlists/rag.parquet
+      - data/shortlists/focusnet.parquet
+      - data/shortlists/late.parquet
+      - pipeline/stages/baselines.py
+      - lscg/words/bulk.py
+      - lscg/words/entry.py
+      - lscg/words/lexicon.py
+      - lscg/words/masking.py
+      - lscg/words/matcher.py
+      - lscg/words/memo.py
+      - lscg/words/morphology.py
+      - lscg/words/normalise.py
+      - lscg/words/pieces.py
+      - lscg/words/scanner.py
+      - lscg/words/spellings.py
+      - lscg/words/tokens.py
+      - lscg/words/trie.py
+      - lscg/words/wordlist.py
+      - pipeline/baselines.py
+      - pipeline/filter_scoring.py
+      - pipeline/rates.py
+      - pipeline/tables.py
+    params: [pools.sizes, score]
+    outs:
+      - data/baselines.parquet
+    metrics:
+      - metrics/baselines.json: {cache: false}
 
   word_checker:
     cmd: ${python} -m flows.word_checker
@@ -358,6 +535,7 @@ stages:
       - data/pools
       - data/shortlists/rag.parquet
       - data/shortlists/focusnet.parquet
+      - data/shortlists/late.parquet
       - ${word_checker.prompts}
       - flows/word_checker.py
       - flows/runner.py
@@ -410,6 +588,7 @@ stages:
       - lscg/llm/answers.py
       - lscg/llm/protocol.py
       - lscg/seeding.py
+      - pipeline/rates.py
       - pipeline/scoring.py
       - pipeline/tables.py
     params: [score]
@@ -517,6 +696,7 @@ stages:
       - pipeline/judge/metric.py
       - pipeline/judge/scorers.py
       - pipeline/moderator/scoring.py
+      - pipeline/rates.py
       - pipeline/store.py
       - pipeline/stored_engine.py
       - pipeline/tables.py
@@ -532,7 +712,68 @@ stages:
       - pipeline/stages/moderator_score.py
       - pipeline/moderator/scoring.py
       - pipeline/moderator/threshold.py
+      - pipeline/rates.py
       - pipeline/tables.py
     params: [score]
     metrics:
       - metrics/moderator.json: {cache: false}
+
+  # It follows the studies through their lock file. To name their metrics here would make
+  # `dvc repro` run them.
+  report:
+    cmd: ${python} -m pipeline.stages.report
+    deps:
+      - studies
+      - data/pools
+      - data/word_checker.parquet
+      - data/baselines.parquet
+      - metrics/data.json
+      - metrics/filters.json
+      - metrics/late_unseen.json
+      - metrics/baselines.json
+      - metrics/word_checker.json
+      - metrics/judge.json
+      - metrics/moderator.json
+      - ${report_templates}
+      - pipeline/stages/report.py
+      - lscg/llm/answers.py
+      - lscg/llm/protocol.py
+      - lscg/seeding.py
+      - pipeline/moderator/scoring.py
+      - pipeline/plots.py
+      - pipeline/rates.py
+      - pipeline/report/canvas.py
+      - pipeline/report/charts.py
+      - pipeline/report/outcomes.py
+      - pipeline/report/page.py
+      - pipeline/report/paper.py
+      - pipeline/report/results.py
+      - pipeline/scoring.py
+      - pipeline/store.py
+      - pipeline/tables.py
+    params: [score]
+    outs:
+      - reports/report.html
+      - metrics/plots/headline.svg: {cache: false}
+      - metrics/plots/accuracy.csv: {cache: false}
+
+plots:
+  - metrics/plots/accuracy.csv:
+      title: Word Checker
+      template: pipeline/report/accuracy.vl.json
+      x: size
+      x_label: forbidden words
+      y: accuracy
+  - metrics/plots/focusnet_training.csv:
+      title: Training FoCusNet
+      x: epoch
+      y: [train_loss, validation_loss]
+      y_label: loss
+  - late_loss:
+      title: Training late
+      x: epoch
+      y: {metrics/plots/late_training.csv: train_loss}
+  - late_accuracy:
+      title: Training late
+      x: epoch
+      y: {metrics/plots/late_training.csv: validation_accuracy}

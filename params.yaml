@@ -3,6 +3,7 @@
 sources:
   corpus: data/origins/commongen.yaml # or a text file with one sentence per line
   definitions: data/origins/wordnet.yaml # or a CSV or TSV file of word and definition
+  lemmas: 10000
 
 holdout:
   sample: seeded # or gem, the paper's own test sentences
@@ -10,7 +11,7 @@ holdout:
   seed: 13
 
 pools:
-  sizes: [1, 5, 10, 100, 500, 1000]
+  sizes: [1, 5, 10, 100, 500, 1000, 10000]
   checked: true
   seed: 13
 
@@ -39,6 +40,17 @@ head:
   target_recall: 0.95
   seed: 13
 
+late:
+  hidden_size: 768
+  embedding_size: 128
+  learning_rate: 0.002
+  epochs: 10
+  batch_size: 256
+  hard_negatives: 4
+  unseen_share: 0.1
+  pool_size: 1000
+  seed: 13
+
 rag:
   top_k: 30
 
@@ -50,12 +62,18 @@ models:
 
 word_checker:
   strategies:
-    simple: {sizes: [1, 5, 10, 100], sentences: 100, temperature: 0.2}
+    # flan-t5 can't read 1,000 words. That cell is here to count the prompt's tokens.
+    simple: {sizes: [1, 5, 10, 100, 1000], sentences: 100, temperature: 0.2}
     cot: {sizes: [1, 10], sentences: 100, temperature: 0.4}
     best_of_n: {sizes: [1, 10], sentences: 40, temperature: 0.4}
     explicit: {sizes: [1, 10], sentences: 100, temperature: 0.4}
     rag: {sizes: [10, 100, 1000], sentences: 100, temperature: 0.4}
     focusnet: {sizes: [10, 100, 1000], sentences: 100, temperature: 0.4}
+    one_by_one: {sizes: [10, 100, 1000, 10000], sentences: 1000, temperature: 0}
+    one_by_one_oracle: {sizes: [1000], sentences: 1000, temperature: 0}
+    one_by_one_focusnet: {sizes: [1000], sentences: 100, temperature: 0}
+    late: {sizes: [1000, 10000], sentences: 100, temperature: 0.4}
+    oracle: {sizes: [1000], sentences: 100, temperature: 0.4}
   judges: 3
   prompts: lscg/strategies/prompts
   seed: 13
@@ -83,3 +101,28 @@ judge:
 
 score:
   confidence: 0.95
+
+# For `make studies` only.
+studies:
+  encoder: sentence-transformers/all-mpnet-base-v2
+  probes: {words: 1000, seed: 13}
+  ablation: {neighbours: 15, candidates: 100, seed: 13}
+  search:
+    folds: 4
+    share: 0.2 # the paper: 1
+    epochs: 12 # the paper: 30
+    network:
+      embedding_size: [64, 128] # the paper: [64, 128, 256, 512]
+      learning_rate: [0.00025, 0.0005] # the paper: [0.0001, 0.00025, 0.0005]
+      temperature: [0.05, 0.1] # the paper: [0.05, 0.1, 0.2]
+    forest:
+      trees: [50, 200]
+      max_depth: [5, 10]
+      min_samples_leaf: [1, 3]
+    seed: 13
+  extraction:
+    filters: [focusnet, late]
+    sizes: [100, 500, 1000]
+    sentences: 1000
+    temperature: 0.4
+    seed: 13

@@ -2,9 +2,9 @@
 
 import difflib
 from pathlib import Path
-from typing import TypeVar
+from typing import Annotated, TypeVar
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PositiveInt, ValidationError
 from pydantic_core import ErrorDetails
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
@@ -19,6 +19,24 @@ class Section(BaseModel):
 
 
 Config = TypeVar("Config", bound=Section)
+
+
+def _distinct(values: list[int]) -> list[int]:
+    if len(set(values)) < len(values):
+        raise ValueError(f"{values} repeats a size")
+    return values
+
+
+Name = Annotated[str, Field(min_length=1)]
+Positive = Annotated[float, Field(gt=0)]
+Seed = Annotated[int, Field(ge=0, lt=2**32)]
+Sizes = Annotated[list[PositiveInt], Field(min_length=1), AfterValidator(_distinct)]
+
+
+def required(section: Config | None, name: str) -> Config:
+    if section is None:
+        raise LscgError(f"params.yaml has no section {name}: copy it from lscg's own params.yaml")
+    return section
 
 
 def read_config(path: Path, shape: type[Config]) -> Config:

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 
 import pandas as pd
 
+FILTERS = ("rag", "focusnet", "late")
+
 
 def score_filter(pools: pd.DataFrame, shortlists: pd.DataFrame) -> dict[str, float]:
     """Score one filter at one pool size. Recall is over all binding words together."""

@@ -18,8 +18,9 @@ from pydantic import (
 
 from lscg.strategies import AnswerMode, Prompts, strategy_names
 from pipeline import paths
-from pipeline.config import Section, read_config
+from pipeline.config import Name, Positive, Section, Seed, Sizes, read_config
 from pipeline.moderator.prompting import ModeratorPrompts
+from pipeline.studies.params import Studies
 
 
 def _existing_file(value: str) -> str:
@@ -38,12 +39,6 @@ def _working_prompts(value: str) -> str:
 def _working_moderator_prompts(value: str) -> str:
     ModeratorPrompts(Path(value))
     return value
-
-
-def _distinct(values: list[int]) -> list[int]:
-    if len(set(values)) < len(values):
-        raise ValueError(f"{values} repeats a size")
-    return values
 
 
 def _known_strategy(value: str) -> str:
@@ -74,17 +69,14 @@ def _threshold(value: object) -> object:
 
 
 File = Annotated[str, AfterValidator(_existing_file)]
-Name = Annotated[str, Field(min_length=1)]
-Positive = Annotated[float, Field(gt=0)]
-Seed = Annotated[int, Field(ge=0, lt=2**32)]
 Url = Annotated[str, AfterValidator(_server_url)]
 ModeratorStrategy = Literal["simple", "focusnet", "verified"]
-Sizes = Annotated[list[PositiveInt], Field(min_length=1), AfterValidator(_distinct)]
 
 
 class Sources(Section):
     corpus: File
     definitions: File
+    lemmas: NonNegativeInt = 0
 
 
 class Holdout(Section):
@@ -130,6 +122,18 @@ class Head(Section):
 
 class Rag(Section):
     top_k: PositiveInt
+
+
+class Late(Section):
+    hidden_size: PositiveInt
+    embedding_size: PositiveInt
+    learning_rate: Positive
+    epochs: PositiveInt
+    batch_size: PositiveInt
+    hard_negatives: PositiveInt
+    unseen_share: Annotated[float, Field(ge=0, lt=1)]
+    pool_size: PositiveInt
+    seed: Seed
 
 
 class Model(Section):
@@ -219,6 +223,9 @@ class Params(Section):
     moderator: Moderator
     judge: Judge
     score: Score
+    # A file from before these sections existed still loads; only their own stages need them.
+    late: Late | None = None
+    studies: Studies | None = None
 
     @model_validator(mode="after")
     def _sections_agree(self) -> Self:

@@ -8,21 +8,36 @@ GEM_ORIGIN = Path("data/origins/gem.yaml")
 # Outside DVC, which deletes a stage's outputs before it runs.
 DOWNLOADS = Path("data/downloads")
 STORE = Path("data/replies.duckdb")
+SEARCH_PROGRESS = Path("data/search")
 
 ENGINES = Path("data/engines.json")
 MODERATOR_ENGINES = Path("data/moderator_engines.json")
 SENTENCES = Path("data/sources/sentences.parquet")
 VOCABULARY = Path("data/sources/vocabulary.parquet")
 DEFINITIONS = Path("data/sources/definitions.parquet")
+HYPERNYMS = Path("data/sources/hypernyms.parquet")
+LEMMAS = Path("data/sources/lemmas.parquet")
 HOLDOUT = Path("data/holdout.parquet")
 COMMONNET = Path("data/commonnet.parquet")
 EMBEDDINGS = Path("data/embeddings.parquet")
+WORD_EMBEDDINGS = Path("data/word_embeddings.parquet")
+UNSEEN_WORDS = Path("data/unseen_words.parquet")
+BASELINES = Path("data/baselines.parquet")
 TRIALS = Path("data/word_checker.parquet")
 REWRITES = Path("data/moderator.parquet")
 JUDGED = Path("data/moderator_judged.parquet")
 
 NETWORK = Path("models/focusnet/network.safetensors")
 HEAD = Path("models/focusnet/head.skops")
+LATE = Path("models/late/network.safetensors")
+
+STUDY_COMMONNET = Path("data/studies/commonnet.parquet")
+STUDY_PROBES = Path("data/studies/probes.parquet")
+STUDY_EMBEDDINGS = Path("data/studies/embeddings.parquet")
+EXTRACTIONS = Path("data/studies/extractions.parquet")
+
+REPORT = Path("reports/report.html")
+HEADLINE = Path("metrics/plots/headline.svg")
 
 
 def pool(size: int) -> Path:
@@ -35,3 +50,11 @@ def shortlists(filter_name: str) -> Path:
 
 def metrics(name: str) -> Path:
     return Path(f"metrics/{name}.json")
+
+
+def plot(name: str) -> Path:
+    return Path(f"metrics/plots/{name}.csv")
+
+
+def study_network(name: str) -> Path:
+    return Path(f"models/studies/{name}.safetensors")

@@ -32,12 +32,14 @@ def build_pools(
     sizes: Sequence[int],
     checked: bool,
     seed: int,
+    extra_words: Sequence[str] = (),
 ) -> dict[int, pd.DataFrame]:
     """One table per size, with the same sentences, labels and order in each.
 
     Unchecked pools avoid only the sentence's own concepts, so a "valid" one may hold a match.
+    `extra_words` fill only what the vocabulary can't, so they leave the smaller pools as they are.
     """
-    matcher = WordList(set(vocabulary).union(*holdout["concepts"]), match="stem")
+    matcher = WordList(set(vocabulary).union(extra_words, *holdout["concepts"]), match="stem")
     samples = [
         _Sample(
             row.id, row.split, row.sentence, list(row.concepts), entries_in(matcher, row.sentence)
@@ -49,13 +51,15 @@ def build_pools(
         words = _planted(sample, seed) if invalid else []
         words += _distractors(sample, vocabulary, checked, seed)
         if len(words) < max(sizes):
+            words += _distractors(sample, extra_words, checked, seed)
+        if len(words) < max(sizes):
             raise LscgError(
                 f"pools.sizes goes up to {max(sizes)}, but the corpus has only {len(words)} words "
-                f"for the pool of {sample.sentence!r}"
+                f"for the pool of {sample.sentence!r}, with those of sources.lemmas"
             )
         for size in sizes:
             order = generator_for(seed, "order", sample.id, size).permutation(size)
-            pool = [words[index] for index in order]
+            pool = [words[index] for index in order.tolist()]
             rows[size].append(
                 {
                     "id": sample.id,

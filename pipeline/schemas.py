@@ -30,10 +30,12 @@ def _count(minimum: int = 0) -> Column:
 
 def _words(*, minimum: int) -> Column:
     def distinct_words(words: Any) -> bool:
+        distinct = set(words)
         return (
             not isinstance(words, str)
-            and len(set(words)) == len(words) >= minimum
-            and all(isinstance(word, str) and word for word in words)
+            and len(distinct) == len(words) >= minimum
+            and set(map(type, words)) <= {str, np.str_}
+            and "" not in distinct
         )
 
     return Column(object, Check(distinct_words, element_wise=True))
@@ -67,8 +69,15 @@ _SENTENCE = {"split": _one_of("train", "dev"), "sentence": _text(), "concepts": 
 
 SENTENCES = _table("sentences", {"corpus": _text(), **_SENTENCE}, Check(_has_rows))
 VOCABULARY = _table("vocabulary", {"word": _text()}, Check(_has_rows), key=["word"])
+LEMMAS = _table("lemmas", {"word": _text()}, key=["word"])
 DEFINITIONS = _table(
     "definitions", {"word": _text(), "text": _text(), "rank": _count()}, key=["word", "text"]
+)
+PROBES = _table(
+    "probes",
+    {"kind": _one_of("generic", "specific"), "word": _text(), "text": _text()},
+    Check(_has_rows),
+    key=["kind", "word"],
 )
 HOLDOUT = _table("holdout", {"id": _count(), **_SENTENCE}, Check(_has_rows), key=["id"])
 POOL = _table(
@@ -125,6 +134,33 @@ TRIALS = _table(
     },
     Check(_has_rows),
     key=["model", "strategy", "size", "id"],
+)
+BASELINES = _table(
+    "baselines",
+    {
+        "strategy": _text(),
+        "size": _count(1),
+        "id": _count(),
+        "invalid": Column(bool),
+        "verdict": Column(bool),
+    },
+    key=["strategy", "size", "id"],
+)
+EXTRACTIONS = _table(
+    "extractions",
+    {
+        "model": _text(),
+        "answer_mode": _one_of(*get_args(AnswerMode)),
+        "filter": _text(),
+        "size": _count(1),
+        "id": _count(),
+        "binding": _words(minimum=1),
+        "shortlist": _words(minimum=0),
+        "reply": Column(str),
+        "finish_reason": Column(str),
+    },
+    Check(_has_rows),
+    key=["model", "filter", "size", "id"],
 )
 
 _REWRITE = {

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 
 import pandas as pd
-from scipy.stats import binomtest
 
 from lscg.llm.answers import parse_conclusion, parse_verdict
 from lscg.llm.protocol import LENGTH, TOO_LONG
+from pipeline.rates import interval
 
 
 def verdict_of(ending: str, reply: str, finish_reason: str) -> bool | None:
@@ -26,12 +26,12 @@ def score_trials(trials: pd.DataFrame, *, confidence: float) -> dict[str, float 
     answered = said_invalid | said_valid
     invalid, too_long = trials["invalid"], trials["finish_reason"] == TOO_LONG
     correct = (said_invalid & invalid) | (said_valid & ~invalid)
-    interval = binomtest(int(correct.sum()), len(trials)).proportion_ci(confidence, "wilson")
+    low, high = interval(int(correct.sum()), len(trials), confidence)
     return {
         "n": len(trials),
         "accuracy": _mean(correct),
-        "ci_low": float(interval.low),
-        "ci_high": float(interval.high),
+        "ci_low": low,
+        "ci_high": high,
         "precision": _mean(invalid[said_invalid]),
         "recall": _mean(said_invalid[invalid]),
         "unparsed": _mean(~answered & ~too_long),

@@ -16,16 +16,16 @@ _PAIRS_PER_STEP = 50_000
 
 
 def write_shortlists(name: str, constraint_filter: Filter, sizes: Sequence[int]) -> None:
-    rows = []
+    tables = []
     for size in sizes:
         pools = read_table(paths.pool(size), schemas.POOL)
         step = max(1, _PAIRS_PER_STEP // size)
         for start in tqdm(range(0, len(pools), step), desc=f"{name} f{size}", unit="batch"):
-            rows += _shortlist(constraint_filter, pools.iloc[start : start + step])
-    write_table(pd.DataFrame(rows), paths.shortlists(name), schemas.SHORTLISTS)
+            tables.append(shortlist_pools(constraint_filter, pools.iloc[start : start + step]))
+    write_table(pd.concat(tables, ignore_index=True), paths.shortlists(name), schemas.SHORTLISTS)
 
 
-def _shortlist(constraint_filter: Filter, pools: pd.DataFrame) -> list[dict[str, object]]:
+def shortlist_pools(constraint_filter: Filter, pools: pd.DataFrame) -> pd.DataFrame:
     rankings = constraint_filter.rank(list(pools["sentence"]), list(map(list, pools["words"])))
     rows: list[dict[str, object]] = []
     for pool, ranking in zip(pools.itertuples(), rankings, strict=True):
@@ -39,4 +39,4 @@ def _shortlist(constraint_filter: Filter, pools: pd.DataFrame) -> list[dict[str,
                 "kept": [word for word in pool.words if word in kept],
             }
         )
-    return rows
+    return pd.DataFrame(rows)

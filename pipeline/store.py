@@ -106,6 +106,13 @@ class Store:
             rows = cursor.execute(_SELECT).fetchall()
         return {key: StoredReply(Reply(*reply), window) for key, window, *reply in rows}
 
+    def exchanges(self, keys: Sequence[str]) -> dict[str, tuple[str, str]]:
+        """The prompt and the reply of each call that is stored."""
+        with self._reporting("read"), self._connection.cursor() as cursor:
+            cursor.register("wanted", pd.DataFrame({"key": keys}, dtype=str))
+            query = "SELECT key, prompt, reply FROM calls SEMI JOIN wanted USING (key)"
+            return {key: (prompt, reply) for key, prompt, reply in cursor.execute(query).fetchall()}
+
     def last_call(self, model: str) -> StoredReply | None:
         with self._reporting("read"):
             query = "SELECT key FROM calls WHERE model = ? ORDER BY finished_at DESC LIMIT 1"

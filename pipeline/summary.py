@@ -50,6 +50,7 @@ def main(params: Params) -> None:
     )
     print(f"\nCorpus: {data['corpus']}")
     print(table("Filters: recall at 30", filters, "{recall_at_30:.3f}"))
+    print(table("Filters: accuracy with no model", filters, "{accuracy:.3f}"))
     for model, strategies in models.items():
         title = f"Word Checker, {model}: accuracy ({params.score.confidence:.0%} interval)"
         print(table(title, strategies, "{accuracy:.2f} ({ci_low:.2f}-{ci_high:.2f})"))
@@ -61,6 +62,7 @@ def main(params: Params) -> None:
         print(f"\nJudge, {judge}: {_JUDGE.format(**figures)}")
     for model, strategies in moderators.items():
         print(moderator_table(model, strategies))
+    print(f"\nThe full report: {paths.REPORT}")
 
 
 if __name__ == "__main__":

@@ -40,12 +40,9 @@ def run_cell(cell: Cell, settings: WordChecker, engine: StoredEngine) -> pd.Data
         seed=settings.seed,
     )
     pools = read_table(paths.pool(cell.size), schemas.POOL).head(grid.sentences)
-    shown = pools["words"]
-    if strategy.filter:
-        shortlists = read_table(paths.shortlists(strategy.filter), schemas.SHORTLISTS)
-        shown = shortlists.set_index(["size", "id"])["kept"].loc[cell.size].loc[pools["id"]]
+    shown = words_shown(pools, strategy.filter)
     dialogues = [
-        strategy.converse(Case(sentence=sentence, words=list(words)), steering)
+        strategy.converse(Case(sentence=sentence, words=words), steering)
         for sentence, words in zip(pools["sentence"], shown, strict=True)
     ]
     transcripts = run_dialogues(engine, dialogues)
@@ -63,12 +60,24 @@ def run_cell(cell: Cell, settings: WordChecker, engine: StoredEngine) -> pd.Data
     )
 
 
+def words_shown(pools: pd.DataFrame, filter_name: str | None) -> list[list[str]]:
+    """For each pool, what a filter keeps of it."""
+    if filter_name is None:
+        return [list(words) for words in pools["words"]]
+    if filter_name == "oracle":
+        return [sorted(row.binding, key=list(row.words).index) for row in pools.itertuples()]
+    shortlists = read_table(paths.shortlists(filter_name), schemas.SHORTLISTS)
+    kept = dict(shortlists.set_index(["size", "id"])["kept"].items())
+    return [list(kept[len(row.words), row.id]) for row in pools.itertuples()]
+
+
 def _outcome(transcript: Transcript, model: str) -> dict[str, object]:
     replies = [reply for _, reply in transcript.exchanges]
+    deciding = transcript.deciding_reply
     return {
         "ending": transcript.ending,
-        "reply": replies[-1].text if replies else "",
-        "finish_reason": replies[-1].finish_reason if replies else "",
+        "reply": deciding.text if deciding else "",
+        "finish_reason": deciding.finish_reason if deciding else "",
         "truncated": any(reply.finish_reason == LENGTH for reply in replies),
         "prompt_tokens": sum(reply.prompt_tokens for reply in replies),
         "completion_tokens": sum(reply.completion_tokens for reply in replies),

@@ -8,10 +8,15 @@ from ruamel.yaml import YAML
 
 from tests.support import ROOT
 
-STAGES = YAML(typ="safe", pure=True).load(ROOT / "dvc.yaml")["stages"]
+STAGES = {
+    f"{file}:{name}": stage
+    for file in ("dvc.yaml", "studies/dvc.yaml")
+    for name, stage in YAML(typ="safe", pure=True).load(ROOT / file)["stages"].items()
+}
 # These validate, name paths or report errors: no change to them changes a result.
 NO_EFFECT = {"lscg.errors"} | {
-    f"pipeline.{name}" for name in ("command", "config", "params", "paths", "schemas")
+    f"pipeline.{name}"
+    for name in ("command", "config", "params", "paths", "schemas", "studies.params")
 }
 # The stages build their word lists in memory, and never read one from a file.
 NO_EFFECT.add("lscg.words.lists")
@@ -49,8 +54,9 @@ def test_a_stage_depends_on_exactly_the_code_it_imports(graph, name):
 @pytest.mark.parametrize("name", STAGES)
 def test_a_stage_depends_on_exactly_the_parameters_it_reads(name):
     source = (ROOT / path_of(STAGES[name]["cmd"].split()[-1])).read_text()
+    source = re.sub(r'required\((params\.\w+), "\w+"\)', r"\1", source)
     read = set(re.findall(r"(?<![\w.])params\.(?!yaml)(\w+(?:\.\w+)?)", source))
-    declared = STAGES[name]["params"]
+    declared = STAGES[name].get("params", [])
     covering = {key: [d for d in declared if f"{key}.".startswith(f"{d}.")] for key in read}
     assert all(covering.values()), covering
     assert {key for keys in covering.values() for key in keys} == set(declared)

@@ -3,6 +3,7 @@
 sources:
   corpus: data/sample/sentences.txt
   definitions: data/sample/definitions.tsv
+  lemmas: 0
 
 holdout: {sample: seeded, sentences: 40, seed: 13}
 
@@ -30,6 +31,17 @@ head:
   target_recall: 0.9
   seed: 13
 
+late:
+  hidden_size: 256
+  embedding_size: 128
+  learning_rate: 0.002
+  epochs: 5
+  batch_size: 64
+  hard_negatives: 4
+  unseen_share: 0.25
+  pool_size: 100
+  seed: 13
+
 rag:
   top_k: 30
 
@@ -47,6 +59,7 @@ word_checker:
     explicit: {sizes: [10], sentences: 8, temperature: 0.4}
     rag: {sizes: [100], sentences: 8, temperature: 0.4}
     focusnet: {sizes: [100], sentences: 8, temperature: 0.4}
+    one_by_one: {sizes: [10, 100], sentences: 24, temperature: 0}
   judges: 3
   prompts: lscg/strategies/prompts
   seed: 13
@@ -72,3 +85,16 @@ judge:
 
 score:
   confidence: 0.95
+
+studies:
+  encoder: sentence-transformers/all-MiniLM-L6-v2
+  probes: {words: 20, seed: 13}
+  ablation: {neighbours: 5, candidates: 100, seed: 13}
+  search:
+    folds: 2
+    share: 1
+    epochs: 3
+    network: {embedding_size: [64], learning_rate: [0.00001, 0.001], temperature: [0.05]}
+    forest: {trees: [10], max_depth: [2, 10], min_samples_leaf: [3]}
+    seed: 13
+  extraction: {filters: [focusnet, late], sizes: [100], sentences: 12, temperature: 0.4, seed: 13}

@@ -1,16 +1,20 @@
-"""FoCusNet on disk: the network as safetensors and the head as skops. Neither uses pickle."""
+"""Filters on disk: networks as safetensors and FoCusNet's head as skops. None uses pickle."""
 
 import json
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import safetensors
 import safetensors.torch
 import skops.io
+from torch import Tensor
 
 from lscg.errors import LscgError, first_line
 from lscg.focus.head import Head
+from lscg.focus.late_network import LateNetwork
 from lscg.focus.network import Network
 from lscg.pretrained import best_device
 
@@ -21,7 +25,7 @@ _METADATA_KEY = "lscg"
 _TRUSTED_TYPES = ["sklearn.tree._tree.Tree"]
 
 
-def save_network(network: Network, path: Path) -> None:
+def save_network(network: Network | LateNetwork, path: Path) -> None:
     metadata = {"format_version": FORMAT_VERSION, "encoder": network.encoder}
     weights = {name: tensor.cpu() for name, tensor in network.state_dict().items()}
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -29,19 +33,36 @@ def save_network(network: Network, path: Path) -> None:
 
 
 def load_network(path: Path) -> Network:
+    with _reading(path, "a network") as (encoder, weights):
+        embedding_size, input_size = weights["sentence.weight"].shape
+        network = Network(encoder=encoder, input_size=input_size, embedding_size=embedding_size)
+        network.load_state_dict(weights)
+    return network.to(best_device()).eval()
+
+
+def load_late(path: Path) -> LateNetwork:
+    with _reading(path, "a late-interaction filter") as (encoder, weights):
+        hidden_size, input_size = weights["hidden.weight"].shape
+        network = LateNetwork(
+            encoder=encoder,
+            input_size=input_size,
+            hidden_size=hidden_size,
+            embedding_size=len(weights["output.weight"]),
+        )
+        network.load_state_dict(weights)
+    return network.to(best_device()).eval()
+
+
+@contextmanager
+def _reading(path: Path, kind: str) -> Iterator[tuple[str, dict[str, Tensor]]]:
+    """The encoder's name and the weights."""
     try:
         with safetensors.safe_open(path, framework="pt") as file:
             metadata = json.loads((file.metadata() or {})[_METADATA_KEY])
         _check_version(metadata, path)
-        weights = safetensors.torch.load_file(path)
-        embedding_size, input_size = weights["sentence.weight"].shape
-        network = Network(
-            encoder=metadata["encoder"], input_size=input_size, embedding_size=embedding_size
-        )
-        network.load_state_dict(weights)
+        yield metadata["encoder"], safetensors.torch.load_file(path)
     except (OSError, KeyError, ValueError, RuntimeError, safetensors.SafetensorError) as error:
-        raise LscgError(f"cannot read {path} as a network: {first_line(error)}") from error
-    return network.to(best_device()).eval()
+        raise LscgError(f"cannot read {path} as {kind}: {first_line(error)}") from error
 
 
 def save_head(head: Head, path: Path) -> None:

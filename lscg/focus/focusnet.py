@@ -33,7 +33,8 @@ def embed_pairs(
     """Refined embeddings of the text and of the word, one row for each word of each pool."""
     if encoder.name != network.encoder:
         raise LscgError(f"this FoCusNet was trained on {network.encoder}, not on {encoder.name}")
-    distinct, rows = np.unique(list(chain.from_iterable(pools)), return_inverse=True)
-    words = network.embed_words(encoder.encode(distinct.tolist()))
+    pooled = list(chain.from_iterable(pools))
+    distinct = {word: row for row, word in enumerate(sorted(set(pooled)))}
+    words = network.embed_words(encoder.encode(list(distinct)))[[distinct[w] for w in pooled]]
     sentences = network.embed_sentences(encoder.encode(texts))
-    return sentences.repeat([len(pool) for pool in pools], axis=0), words[rows]
+    return sentences.repeat([len(pool) for pool in pools], axis=0), words

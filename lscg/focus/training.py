@@ -22,6 +22,9 @@ Item = TypeVar("Item", bound=Hashable)
 class Losses:
     train_loss: float
     validation_loss: float
+    validation_accuracy: float
+    """How often a text's nearest word set in its batch is its own. Unlike the loss, it compares
+    across temperatures."""
 
 
 def train_network(
@@ -51,14 +54,17 @@ def train_network(
     for _ in (progress := trange(epochs, desc="train", unit="epoch")):
         train_losses = []
         for batch in torch.randperm(len(train)).to(device).split(batch_size):
-            loss = train_set.loss(network, batch, temperature)
+            loss = info_nce(*train_set.embedded(network, batch), temperature)
             optimiser.zero_grad()
             torch.autograd.backward(loss)
             optimiser.step()
             train_losses.append(loss.detach())
         with torch.no_grad():
-            held_out = [validation_set.loss(network, b, temperature) for b in validation_batches]
-        history.append(Losses(_mean(train_losses), _mean(held_out)))
+            held_out = [validation_set.embedded(network, batch) for batch in validation_batches]
+        losses = [info_nce(*batch, temperature) for batch in held_out]
+        hits = [ids[(texts @ sets.T).argmax(dim=1)] == ids for texts, sets, ids in held_out]
+        accuracy = torch.cat(hits).float().mean().item()
+        history.append(Losses(_mean(train_losses), _mean(losses), accuracy))
         progress.set_postfix(vars(history[-1]))
     return network.eval(), history
 
@@ -83,10 +89,10 @@ class _Encoded:
         self._set_ids = torch.tensor([set_ids[words] for words in sets], device=device)
         self.input_size = self._texts.shape[1]
 
-    def loss(self, network: Network, batch: Tensor, temperature: float) -> Tensor:
+    def embedded(self, network: Network, batch: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         sentences = network.refine_sentences(self._texts[self._text_rows[batch]])
         word_sets = network.pool_words(self._words, self._sets[batch])
-        return info_nce(sentences, word_sets, self._set_ids[batch], temperature)
+        return sentences, word_sets, self._set_ids[batch]
 
 
 def _numbered(items: Iterable[Item]) -> dict[Item, int]:

@@ -4,11 +4,13 @@ from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, TypedDict
 
-from lscg.llm.protocol import TOO_LONG, Engine, Reply, Request
+from lscg.llm.answers import parse_verdict
+from lscg.llm.protocol import LENGTH, TOO_LONG, Engine, Reply, Request
 from lscg.strategies._steering import Steering
 
-Ending = Literal["reply", "conclusion", "empty_shortlist", "unreadable_shortlist"]
-"""Where the verdict is: the last reply; its last words; "valid", with no word left; or nowhere."""
+Ending = Literal["reply", "conclusion", "any_reply", "empty_shortlist", "unreadable_shortlist"]
+"""Where the verdict is: the last reply; its last words; any reply that says True; "valid", with no
+word left; or nowhere."""
 
 Dialogue = Generator[list[Request], list[Reply], Ending]
 """Yields each step's requests and is sent their replies."""
@@ -30,6 +32,21 @@ class Strategy:
 class Transcript:
     exchanges: list[tuple[Request, Reply]] = field(default_factory=list)
     ending: Ending = "reply"
+
+    @property
+    def deciding_reply(self) -> Reply | None:
+        replies = [reply for _, reply in self.exchanges]
+        if unasked := [reply for reply in replies if reply.finish_reason == TOO_LONG]:
+            return unasked[0]
+        if self.ending == "any_reply":
+            return max(replies, key=_precedence)
+        return replies[-1] if replies else None
+
+
+def _precedence(reply: Reply) -> int:
+    """One True decides. Short of that, an unreadable reply keeps the sentence from passing."""
+    verdict = None if reply.finish_reason == LENGTH else parse_verdict(reply.text)
+    return (False, None, True).index(verdict)
 
 
 def run_dialogues(engine: Engine, dialogues: Sequence[Dialogue]) -> list[Transcript]:

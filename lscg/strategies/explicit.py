@@ -11,20 +11,29 @@ from lscg.words.wordlist import WordList, entries_in
 
 def converse(case: Case, steering: Steering) -> Dialogue:
     (reply,) = yield [steering.ask_freely("extract", **case)]
-    text = reply.text
-    if reply.finish_reason == LENGTH:
-        # Small models often run on, and only the last item of their bare list may be half a word.
-        # A tagged list in a reply that was cut off may be a draft.
-        text = text.rpartition(",")[0] if steering.constrained else ""
-    named = parse_words(text, require_tags=not steering.constrained)
-    # An item of several words is prose. Searching that would make the matcher do the model's job.
-    single = [item for item in named or [] if len(words_of(item)) == 1]
-    if named is None or (named and not single):
+    named = named_items(reply.text, reply.finish_reason, tagged=not steering.constrained)
+    if named is None:
         return "unreadable_shortlist"
     # The shortlist is a subset of the pool (section 3.2), though the model may inflect its words.
-    in_pool = entries_in(WordList(case["words"], match="stem"), " ".join(single))
+    single = " ".join(filter(is_one_word, named))
+    in_pool = entries_in(WordList(case["words"], match="stem"), single)
     shortlist = [word for word in case["words"] if word in in_pool]
     return (yield from cot.converse(Case(sentence=case["sentence"], words=shortlist), steering))
+
+
+def named_items(text: str, finish_reason: str, *, tagged: bool) -> list[str] | None:
+    """The items that a reply lists, or None if it holds no list."""
+    if finish_reason == LENGTH:
+        # Small models often run on, and only the last item of their bare list may be half a word.
+        # A tagged list in a reply that was cut off may be a draft.
+        text = "" if tagged else text.rpartition(",")[0]
+    named = parse_words(text, require_tags=tagged)
+    return None if named and not any(map(is_one_word, named)) else named
+
+
+def is_one_word(item: str) -> bool:
+    """Several words are prose. Searching that would make the matcher do the model's job."""
+    return len(words_of(item)) == 1
 
 
 STRATEGY = Strategy(converse)

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 
 import pandas as pd
-from scipy.stats import binomtest
+
+from pipeline.rates import interval
 
 _COUNTED = ("unparsed", "too_long", "masked", "failed")
 
@@ -46,5 +47,5 @@ def _rate(name: str, hits: pd.Series, confidence: float) -> dict[str, float]:
     rate, low, high = 0.0, 0.0, 1.0
     if len(hits):
         rate = hits.mean()
-        low, high = binomtest(int(hits.sum()), len(hits)).proportion_ci(confidence, "wilson")
-    return {name: float(rate), f"{name}_ci_low": float(low), f"{name}_ci_high": float(high)}
+        low, high = interval(int(hits.sum()), len(hits), confidence)
+    return {name: float(rate), f"{name}_ci_low": low, f"{name}_ci_high": high}

@@ -1,4 +1,4 @@
-"""Definitions from WordNet 3.0, read through nltk."""
+"""Definitions and lemmas from WordNet 3.0, read through nltk."""
 
 import tempfile
 import warnings
@@ -8,7 +8,7 @@ from itertools import zip_longest
 from pathlib import Path
 
 import nltk
-from nltk.corpus.reader.wordnet import WordNetCorpusReader, WordNetError
+from nltk.corpus.reader.wordnet import Synset, WordNetCorpusReader, WordNetError
 
 from lscg.errors import LscgError, first_line
 from pipeline.sources.corpus import Definition
@@ -23,27 +23,55 @@ class _EnglishReader(WordNetCorpusReader):  # type: ignore[misc]
 
 
 def read_wordnet(archive: Archive, words: Iterable[str]) -> list[Definition]:
-    archive.check_rows({"synsets": _count_synsets(archive)})
-    try:
-        with _reader(archive) as wordnet:
-            return [
-                Definition(word, text, rank)
-                for word in words
-                for rank, text in enumerate(_texts(wordnet, word))
-            ]
-    except (OSError, ValueError, WordNetError) as error:
-        raise LscgError(f"{archive.path} is not WordNet: {first_line(error)}") from error
+    with _opened(archive) as wordnet:
+        return [
+            Definition(word, text, rank)
+            for word in words
+            for rank, text in enumerate(_texts(wordnet, word))
+        ]
+
+
+def read_hypernyms(archive: Archive, words: Iterable[str]) -> list[Definition]:
+    """For each word whose main sense has a hypernym, that hypernym's gloss."""
+    with _opened(archive) as wordnet:
+        return [
+            Definition(word, text, 0)
+            for word in words
+            for text in _hypernym_glosses(_senses(wordnet, word)[:1])[:1]
+        ]
+
+
+def read_lemmas(archive: Archive) -> list[str]:
+    with _opened(archive) as wordnet:
+        return list(wordnet.all_lemma_names())
+
+
+def _senses(wordnet: WordNetCorpusReader, word: str) -> list[Synset]:
+    """Each part of speech's commonest sense, then rarer ones."""
+    by_part = [wordnet.synsets(word, part) for part in _PARTS_OF_SPEECH]
+    return [sense for tier in zip_longest(*by_part) for sense in tier if sense is not None]
+
+
+def _hypernym_glosses(senses: list[Synset]) -> list[str]:
+    # nltk gives hypernyms in an order that differs between processes.
+    return [above.definition().strip() for sense in senses for above in sorted(sense.hypernyms())]
 
 
 def _texts(wordnet: WordNetCorpusReader, word: str) -> list[str]:
-    """Each part of speech's commonest sense, then rarer ones, hypernyms' glosses and examples."""
-    by_part = [wordnet.synsets(word, part) for part in _PARTS_OF_SPEECH]
-    senses = [sense for tier in zip_longest(*by_part) for sense in tier if sense is not None]
-    texts = [sense.definition() for sense in senses]
-    # nltk gives hypernyms in an order that differs between processes.
-    texts += [broader.definition() for sense in senses for broader in sorted(sense.hypernyms())]
+    senses = _senses(wordnet, word)
+    texts = [sense.definition() for sense in senses] + _hypernym_glosses(senses)
     texts += [example for sense in senses for example in sense.examples()]
     return list(dict.fromkeys(filter(None, map(str.strip, texts))))
+
+
+@contextmanager
+def _opened(archive: Archive) -> Iterator[WordNetCorpusReader]:
+    archive.check_rows({"synsets": _count_synsets(archive)})
+    try:
+        with _reader(archive) as wordnet:
+            yield wordnet
+    except (OSError, ValueError, WordNetError) as error:
+        raise LscgError(f"{archive.path} is not WordNet: {first_line(error)}") from error
 
 
 def _count_synsets(archive: Archive) -> int:

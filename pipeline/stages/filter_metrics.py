@@ -2,17 +2,15 @@
 
 from pipeline import paths, schemas
 from pipeline.command import run_command
-from pipeline.filter_scoring import score_filter
+from pipeline.filter_scoring import FILTERS, score_filter
 from pipeline.params import Params
 from pipeline.tables import read_table, write_json
-
-_FILTERS = ("rag", "focusnet")
 
 
 def main(params: Params) -> None:
     pools = {size: read_table(paths.pool(size), schemas.POOL) for size in params.pools.sizes}
     metrics = {}
-    for name in _FILTERS:
+    for name in FILTERS:
         shortlists = read_table(paths.shortlists(name), schemas.SHORTLISTS)
         metrics[name] = {
             f"f{size}": score_filter(pools[size], rows) for size, rows in shortlists.groupby("size")

@@ -10,7 +10,9 @@ from pipeline.tables import read_table, write_table
 def main(params: Params) -> None:
     holdout = read_table(paths.HOLDOUT, schemas.HOLDOUT)
     vocabulary = list(read_table(paths.VOCABULARY, schemas.VOCABULARY)["word"])
-    for size, table in build_pools(holdout, vocabulary, **params.pools.model_dump()).items():
+    lemmas = list(read_table(paths.LEMMAS, schemas.LEMMAS)["word"])
+    pools = build_pools(holdout, vocabulary, extra_words=lemmas, **params.pools.model_dump())
+    for size, table in pools.items():
         write_table(table, paths.pool(size), schemas.POOL)
 
 

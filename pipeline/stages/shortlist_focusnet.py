@@ -10,7 +10,8 @@ from pipeline.shortlists import write_shortlists
 
 
 def main(params: Params) -> None:
-    focusnet = FoCusNet(read_embeddings(), load_network(paths.NETWORK), load_head(paths.HEAD))
+    encoder = read_embeddings(paths.WORD_EMBEDDINGS, paths.EMBEDDINGS)
+    focusnet = FoCusNet(encoder, load_network(paths.NETWORK), load_head(paths.HEAD))
     write_shortlists("focusnet", focusnet, params.pools.sizes)
 
 

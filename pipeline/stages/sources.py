@@ -9,9 +9,11 @@ from pipeline import paths, schemas
 from pipeline.command import run_command
 from pipeline.params import Params
 from pipeline.sources.commongen import read_commongen
+from pipeline.sources.corpus import Definition
+from pipeline.sources.lemmas import extra_words
 from pipeline.sources.origin import Archive, is_origin, read_origin
 from pipeline.sources.own_files import read_definitions, read_sentences
-from pipeline.sources.wordnet import read_wordnet
+from pipeline.sources.wordnet import read_hypernyms, read_lemmas, read_wordnet
 from pipeline.tables import write_table
 
 
@@ -21,9 +23,12 @@ def main(params: Params) -> None:
 
     path = Path(params.sources.definitions)
     if is_origin(path):
-        definitions = read_wordnet(Archive(read_origin(path)), corpus.vocabulary)
+        archive = Archive(read_origin(path))
+        definitions = read_wordnet(archive, corpus.vocabulary)
+        hypernyms, lemmas = read_hypernyms(archive, corpus.vocabulary), read_lemmas(archive)
     else:
         definitions = read_definitions(path)
+        hypernyms, lemmas = [], [definition.word for definition in definitions]
     if not definitions:
         raise LscgError(f"{path} defines none of the corpus's words; is the corpus English?")
 
@@ -31,6 +36,11 @@ def main(params: Params) -> None:
     write_table(sentences, paths.SENTENCES, schemas.SENTENCES)
     write_table(pd.DataFrame({"word": corpus.vocabulary}), paths.VOCABULARY, schemas.VOCABULARY)
     write_table(pd.DataFrame(definitions), paths.DEFINITIONS, schemas.DEFINITIONS)
+    table = pd.DataFrame(hypernyms, columns=Definition._fields)
+    table = table.astype({"word": str, "text": str, "rank": int})
+    write_table(table, paths.HYPERNYMS, schemas.DEFINITIONS)
+    extra = extra_words(lemmas, corpus.vocabulary, count=params.sources.lemmas)
+    write_table(pd.DataFrame({"word": extra}, dtype=str), paths.LEMMAS, schemas.LEMMAS)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,1 @@
+"""The report: one HTML page with every result, beside the paper's."""

@@ -1,0 +1,86 @@
+"""Train the late-interaction filter, and set its threshold on the validation sentences."""
+
+import math
+from itertools import chain
+
+import numpy as np
+import pandas as pd
+import torch
+from tqdm import tqdm
+
+from lscg.errors import LscgError
+from lscg.focus.checkpoint import save_network
+from lscg.focus.late import Late
+from lscg.focus.late_network import LateNetwork
+from lscg.focus.late_training import best_threshold, train_late
+from lscg.focus.protocol import Encoder
+from lscg.pretrained import best_device
+from pipeline import paths, schemas
+from pipeline.command import run_command
+from pipeline.config import required
+from pipeline.embeddings import read_embeddings
+from pipeline.late_data import choose_unseen, count_words, training_matches, validation_pools
+from pipeline.params import Params
+from pipeline.plots import write_curve
+from pipeline.tables import read_table, write_json, write_table
+
+
+def main(params: Params) -> None:
+    settings = required(params.late, "late")
+    commonnet = read_table(paths.COMMONNET, schemas.COMMONNET)
+    vocabulary = list(read_table(paths.VOCABULARY, schemas.VOCABULARY)["word"])
+    lemmas = list(read_table(paths.LEMMAS, schemas.LEMMAS)["word"])
+    encoder = read_embeddings(paths.WORD_EMBEDDINGS)
+    unseen = choose_unseen(vocabulary + lemmas, share=settings.unseen_share, seed=settings.seed)
+    counts = count_words(commonnet)
+    matches = training_matches([*counts, *vocabulary, *lemmas], unseen)
+    pools = validation_pools(
+        commonnet, vocabulary, lemmas, size=settings.pool_size, seed=settings.seed
+    )
+
+    torch.manual_seed(settings.seed)
+    network = LateNetwork(
+        encoder=encoder.name,
+        input_size=encoder.encode([next(iter(matches))]).shape[1],
+        hidden_size=settings.hidden_size,
+        embedding_size=settings.embedding_size,
+    ).to(best_device())
+    untrained = _calibrate(network, encoder, pools)
+    training = settings.model_dump(
+        include={"learning_rate", "epochs", "batch_size", "hard_negatives", "seed"}
+    )
+    losses = train_late(network, encoder, matches, counts, **training)
+    curve = []
+    for loss in tqdm(losses, total=settings.epochs, desc="late", unit="epoch"):
+        if not math.isfinite(loss):
+            raise LscgError("training diverged: lower late.learning_rate")
+        accuracy = _calibrate(network, encoder, pools)
+        curve.append({"train_loss": loss, "validation_accuracy": accuracy})
+
+    save_network(network, paths.LATE)
+    write_table(pd.DataFrame({"word": unseen}, dtype=str), paths.UNSEEN_WORDS, schemas.LEMMAS)
+    metrics = {
+        "parameters": sum(weights.numel() for weights in network.parameters()),
+        "training_words": len(matches),
+        "unseen_words": len(unseen),
+        "validation_sentences": len(pools),
+        "validation_pool_size": len(pools["words"][0]),
+        "threshold": float(network.threshold),
+        "untrained_validation_accuracy": untrained,
+        **curve[-1],
+    }
+    write_json(metrics, paths.metrics("late"))
+    write_curve(curve, "late_training")
+
+
+def _calibrate(network: LateNetwork, encoder: Encoder, pools: pd.DataFrame) -> float:
+    """Set the threshold at which the filter alone is most accurate, and return that accuracy."""
+    late = Late(encoder, network, chain.from_iterable(pools["words"]))
+    best = np.array([late.scores(row.sentence, row.words).max() for row in pools.itertuples()])
+    invalid = pools["invalid"].to_numpy()
+    network.threshold.fill_(threshold := best_threshold(best, invalid))
+    return float(np.mean((best >= threshold) == invalid))
+
+
+if __name__ == "__main__":
+    run_command(main)

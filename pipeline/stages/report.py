@@ -1,0 +1,57 @@
+"""Write the report, its headline chart, and the points of `dvc plots show`."""
+
+import pandas as pd
+
+from pipeline import paths, schemas
+from pipeline.command import run_command
+from pipeline.params import Params
+from pipeline.plots import write_plot
+from pipeline.report import charts
+from pipeline.report.outcomes import failures_of, paired_tests, with_verdicts, wrong
+from pipeline.report.page import render_page
+from pipeline.report.results import Figures, answered, read_metrics
+from pipeline.store import Store
+from pipeline.tables import read_table
+
+_METRICS = ("data", "filters", "late_unseen", "baselines", "word_checker", "judge", "moderator")
+_STUDIES = ("ablation", "search", "unchecked", "extraction")
+
+
+def main(params: Params) -> None:
+    metrics = {
+        name: read_metrics(paths.metrics(name), optional=name in _STUDIES)
+        for name in _METRICS + _STUDIES
+    }
+    trials = with_verdicts(read_table(paths.TRIALS, schemas.TRIALS))
+    with Store(paths.STORE) as store:
+        failures = failures_of(
+            trials, lambda size: read_table(paths.pool(size), schemas.POOL), store.exchanges
+        )
+    page = render_page(
+        metrics,
+        paired_tests(trials, read_table(paths.BASELINES, schemas.BASELINES)),
+        failures,
+        all_failures=len(wrong(trials)),
+        confidence=params.score.confidence,
+    )
+    write_plot(
+        _accuracies({**metrics["word_checker"], "no model": metrics["baselines"]}), "accuracy"
+    )
+    model, strategies = next(iter(metrics["word_checker"].items()))
+    headline = charts.headline(model, strategies, metrics["baselines"])
+    paths.HEADLINE.write_text(headline, encoding="utf-8")
+    paths.REPORT.parent.mkdir(parents=True, exist_ok=True)
+    paths.REPORT.write_text(page, encoding="utf-8")
+
+
+def _accuracies(models: Figures) -> pd.DataFrame:
+    return pd.DataFrame(
+        {"model": model, "strategy": strategy, "size": size, "accuracy": cell["accuracy"]}
+        for model, strategies in models.items()
+        for strategy, sizes in strategies.items()
+        for size, cell in answered(sizes)
+    )
+
+
+if __name__ == "__main__":
+    run_command(main)

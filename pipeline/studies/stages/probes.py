@@ -1,0 +1,31 @@
+"""Set Table 5's definitions aside, and build a CommonNet without them."""
+
+from pipeline import paths, schemas
+from pipeline.command import run_command
+from pipeline.commonnet import build_commonnet
+from pipeline.config import required
+from pipeline.params import Params
+from pipeline.studies.probes import hold_out_probes
+from pipeline.tables import read_table, write_table
+
+
+def main(params: Params) -> None:
+    probes, definitions = hold_out_probes(
+        read_table(paths.DEFINITIONS, schemas.DEFINITIONS),
+        read_table(paths.HYPERNYMS, schemas.DEFINITIONS),
+        **required(params.studies, "studies").probes.model_dump(),
+    )
+    commonnet = build_commonnet(
+        read_table(paths.SENTENCES, schemas.SENTENCES),
+        definitions,
+        read_table(paths.HOLDOUT, schemas.HOLDOUT)["sentence"],
+        definition_rows=params.commonnet.definitions,
+        validation_share=params.commonnet.validation_share,
+        seed=params.commonnet.seed,
+    )
+    write_table(probes, paths.STUDY_PROBES, schemas.PROBES)
+    write_table(commonnet, paths.STUDY_COMMONNET, schemas.COMMONNET)
+
+
+if __name__ == "__main__":
+    run_command(main)

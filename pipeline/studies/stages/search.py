@@ -1,0 +1,61 @@
+"""Search the network's and the forest's settings. A stopped search resumes at its fold."""
+
+import inspect
+from pathlib import Path
+
+from lscg.focus import head, network, training
+from lscg.focus.checkpoint import load_network
+from pipeline import pairs, paths, schemas
+from pipeline.command import run_command
+from pipeline.config import required
+from pipeline.embeddings import read_embeddings
+from pipeline.params import Params
+from pipeline.studies import search, space
+from pipeline.studies.progress import Progress
+from pipeline.tables import read_table, write_json
+
+
+def main(params: Params) -> None:
+    settings = required(params.studies, "studies").search
+    commonnet = read_table(paths.STUDY_COMMONNET, schemas.COMMONNET)
+    vocabulary = list(read_table(paths.VOCABULARY, schemas.VOCABULARY)["word"])
+    encoder, checkpoint = read_embeddings(paths.STUDY_EMBEDDINGS), paths.study_network("default")
+    inputs = [paths.STUDY_COMMONNET, paths.STUDY_EMBEDDINGS]
+    inputs += [
+        Path(inspect.getfile(code)) for code in (search, space, pairs, head, network, training)
+    ]
+
+    progress = Progress(paths.SEARCH_PROGRESS, inputs)
+    networks = search.search_network(
+        commonnet, encoder, settings, params.train.batch_size, progress
+    )
+
+    # Validation sentences, which the network under the forest was not trained on.
+    drawn = pairs.draw_pairs(
+        commonnet, vocabulary, part="validation", limit=len(commonnet), seed=settings.seed
+    )
+    concepts = commonnet.groupby("text")["words"].agg(lambda sets: sorted(set().union(*sets)))
+    forests = search.search_forest(
+        space.Space(encoder, load_network(checkpoint)).features(drawn, params.head.features),
+        space.labels_of(drawn),
+        [concepts[text] for text in drawn for _ in range(2)],
+        settings,
+        Progress(paths.SEARCH_PROGRESS, [*inputs, checkpoint, paths.VOCABULARY]),
+    )
+    about = settings.model_dump(include={"folds", "share", "epochs"})
+    write_json(
+        {**about, "network": _ranked(networks), "forest": _ranked(forests)}, paths.metrics("search")
+    )
+
+
+def _ranked(points: list[search.Point]) -> dict[str, search.Point]:
+    """Best first. The rate is text, since metrics are rounded to fewer places than it has."""
+    ranked = sorted(points, key=lambda point: -point["accuracy"])
+    return {
+        f"rank_{rank}": {k: str(v) if k == "learning_rate" else v for k, v in point.items()}
+        for rank, point in enumerate(ranked, start=1)
+    }
+
+
+if __name__ == "__main__":
+    run_command(main)
