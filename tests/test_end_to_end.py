@@ -22,7 +22,7 @@ from tests.support import ROOT, chat_server, completion, edit_params, use_server
 pytestmark = pytest.mark.slow
 
 MODEL = "google/flan-t5-small"
-STRATEGIES = ["simple", "cot", "best_of_n", "explicit", "rag", "focusnet"]
+STRATEGIES = ["simple", "cot", "best_of_n", "explicit", "rag", "focusnet", "one_by_one"]
 MODERATORS = ["simple", "focusnet", "verified"]
 FLOW = [sys.executable, "-m", "flows.word_checker"]
 
@@ -129,13 +129,61 @@ def test_the_model_sees_the_whole_pool_or_its_own_filters_shortlist(first_run, s
         assert f": {', '.join(shown[trial.id])}?" in prompts[trial.calls[0]]
 
 
+def test_late_and_one_by_one_meet_their_baselines(first_run):
+    late, baselines = metrics(first_run, "filters")["late"], metrics(first_run, "baselines")
+    assert late["f100"]["recall_at_5"] > 0.9
+    assert baselines["late_alone"]["f100"]["accuracy"] == late["f100"]["accuracy"] > 0.8
+    assert baselines["string_checker"]["f100"]["accuracy"] == 1
+    assert baselines["always_invalid"]["f100"]["accuracy"] == 0.5
+    assert metrics(first_run, "late_unseen")["f100"]["recall_at_5"] > 0.8
+    kept = pd.read_parquet(first_run / "data/shortlists/late.parquet")[["size", "id", "kept"]]
+    trials = pd.read_parquet(first_run / "data/word_checker.parquet")
+    trials = trials.query("strategy == 'one_by_one'").merge(kept)
+    assert list(trials["calls"].map(len)) == list(trials["kept"].map(len)) != [0] * len(trials)
+
+
+def test_a_run_writes_the_report_and_the_plots_without_running_the_studies(folder):
+    page = (folder / "reports/report.html").read_text()
+    assert page.count("has not been run") == 5
+    assert "Does the sentence contain any of these words" in page
+    plots = json.loads(run(folder, "dvc", "plots", "show", "--json"))
+    assert "errors" not in plots
+    points = [len(plot[0]["content"]["data"]["values"]) for plot in plots["data"].values()]
+    assert sorted(points) == [5, 5, 2 * 10, 2 * len(STRATEGIES) + 6 * 4]
+
+
+def test_the_studies_run_and_reach_the_report(folder):
+    run(folder, "dvc", "repro", "studies/dvc.yaml")
+    ablation = metrics(folder, "ablation")
+    assert len(ablation) == 6
+    assert ablation["string_checker"]["accuracy"] == 1
+    # Chance is 0.5 and 0.05.
+    assert ablation["default"]["accuracy"] > 0.6
+    assert ablation["no_contrastive"]["specific_mri_5"] > 0.5
+    assert metrics(folder, "search")["network"]["rank_1"]["learning_rate"] == "0.001"
+    for cell in metrics(folder, "unchecked").values():
+        assert cell["perfect_checker_accuracy"] == pytest.approx(1 - cell["valid_with_match"] / 2)
+    cell = metrics(folder, "extraction")[MODEL]["late"]["f100"]
+    assert cell["n"] == 6
+    assert sum(cell["recall_distribution"].values()) == pytest.approx(1, abs=1e-3)
+    assert repro(folder) == ["report"]
+    assert "has not been run" not in (folder / "reports/report.html").read_text()
+
+
 def test_a_second_run_does_nothing(first_run):
     assert "Data and pipelines are up to date" in run(first_run, "dvc", "repro")
 
 
 def test_a_parameter_reruns_only_what_depends_on_it(folder):
     edit_params(folder, {"rag.top_k": 3})
-    assert repro(folder) == ["shortlist_rag", "filter_metrics", "word_checker", "score"]
+    assert repro(folder) == [
+        "shortlist_rag",
+        "filter_metrics",
+        "baselines",
+        "word_checker",
+        "score",
+        "report",
+    ]
     diff = json.loads(run(folder, "dvc", "metrics", "diff", "--json"))
     assert diff["metrics/filters.json"]["rag.f100.kept"] == {"old": 30, "new": 3, "diff": -27}
     assert {key.split(".")[1] for key in diff["metrics/word_checker.json"]} == {"rag"}
@@ -153,7 +201,7 @@ def test_a_new_scorer_repeats_no_call(folder):
 def test_clean_runs_agree_byte_for_byte_and_follow_the_corpus(first_run, workspace):
     assert repro(workspace, "audit") != []
     files = sorted(path.relative_to(workspace) for path in workspace.glob("data/**/*.parquet"))
-    assert len(files) == 9
+    assert len(files) == 11
     for file in files:
         assert (workspace / file).read_bytes() == (first_run / file).read_bytes(), file
     with (workspace / "data/sample/sentences.txt").open("a") as corpus:

@@ -60,6 +60,10 @@ word_checker:
     rag: {sizes: [100], sentences: 8, temperature: 0.4}
     focusnet: {sizes: [100], sentences: 8, temperature: 0.4}
     one_by_one: {sizes: [10, 100], sentences: 24, temperature: 0}
+    one_by_one_oracle: {sizes: [100], sentences: 24, temperature: 0}
+    one_by_one_focusnet: {sizes: [100], sentences: 4, temperature: 0}
+    late: {sizes: [100], sentences: 8, temperature: 0.4}
+    oracle: {sizes: [100], sentences: 8, temperature: 0.4}
   judges: 3
   prompts: lscg/strategies/prompts
   seed: 13

@@ -86,7 +86,13 @@ class _Words:
         self, encoder: Encoder, matches: Mapping[str, Collection[str]], device: torch.device
     ) -> None:
         rows = {word: row for row, word in enumerate(matches)}
-        own = [sorted({rows[word], *map(rows.__getitem__, matches[word])}) for word in matches]
+        related = [{row} for row in rows.values()]
+        for word, found in matches.items():
+            for other in found:
+                # Both ways: a cosine can't put "sat" near "sit" and keep "sit" far from "sat".
+                related[rows[word]].add(rows[other])
+                related[rows[other]].add(rows[word])
+        own = [sorted(found) for found in related]
         width = max(map(len, own))
         self._vectors = torch.from_numpy(encoder.encode(list(matches))).to(device)
         self._match_counts = torch.tensor([len(found) for found in own])

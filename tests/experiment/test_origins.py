@@ -16,7 +16,7 @@ from pipeline.params import load_params
 from pipeline.sources.commongen import read_commongen
 from pipeline.sources.corpus import Definition, Sentence
 from pipeline.sources.origin import Archive, Origin, UnreachableError, read_origin
-from pipeline.sources.wordnet import read_wordnet
+from pipeline.sources.wordnet import read_hypernyms, read_lemmas, read_wordnet
 from pipeline.stages import holdout, sources
 from tests.support import ROOT, Handler, edit_params, serving
 
@@ -202,6 +202,8 @@ def test_wordnet_gives_each_part_of_speech_before_rarer_material(mirrored, lax_u
     texts = ["a pet", "to follow closely", "a creature", "the dog barked"]
     expected = [Definition("dog", text, rank) for rank, text in enumerate(texts)]
     assert read_wordnet(archive, ["dog", "zorblat"]) == expected
+    assert read_hypernyms(archive, ["dog", "animal"]) == [Definition("dog", "a creature", 0)]
+    assert sorted(read_lemmas(archive)) == ["animal", "dog"]
 
 
 def test_the_shipped_origins_use_https():

@@ -1,9 +1,11 @@
+import re
 import subprocess
 import sys
 
 import pytest
 
 from lscg.errors import LscgError
+from pipeline.config import required
 from pipeline.params import load_params
 from tests.support import ROOT, edit_params
 
@@ -42,6 +44,8 @@ def test_the_checkouts_params_are_valid_and_the_demo_covers_their_strategies(
         ({"moderator.strategies.simple.sizes": [7]}, r"moderator.*\[7\] not in pools\.sizes"),
         ({"moderator.models": [MODEL, MODEL]}, r"moderator\.models: a name is repeated"),
         ({"moderator.prompts": "lscg/strategies/prompts"}, r"cot\.j2 replaces no prompt"),
+        ({"late.unseen_share": 1}, r"late\.unseen_share"),
+        ({"studies.search.network.temperature": []}, r"studies\.search\.network\.temperature"),
         ({"judge.threshold": 80}, r"judge\.threshold: 80 is neither calibrated nor a number"),
         ({"judge.threshold": True}, r"judge\.threshold"),
         ({"judge.metric": "geval"}, "geval needs a url and max_tokens"),
@@ -70,3 +74,11 @@ def test_the_first_stage_reports_a_last_stages_mistake_without_a_traceback(works
     stage = subprocess.run(command, capture_output=True, text=True)
     assert stage.returncode == 2
     assert stage.stderr.startswith("error: in params.yaml:\n  score.confidence:")
+
+
+def test_a_file_without_the_newer_sections_loads(workspace):
+    path = workspace / "params.yaml"
+    path.write_text(re.sub(r"(?m)^(late|studies):\n(  .*\n)+|  lemmas: .*\n", "", path.read_text()))
+    assert load_params().sources.lemmas == 0
+    with pytest.raises(LscgError, match="no section late: copy it"):
+        required(load_params().late, "late")

@@ -48,7 +48,8 @@ def test_the_sentence_reaches_every_prompt_as_text(name):
 def test_a_prompt_that_is_too_long_ends_the_dialogue(name):
     [transcript] = run(name, lambda _: reply("", TOO_LONG))
     assert {answer.finish_reason for _, answer in transcript.exchanges} == {TOO_LONG}
-    assert len({request.prompt for request in requests_of(transcript)}) == 1
+    first_step = len(CASE["words"]) if name.startswith("one_by_one") else 1
+    assert len({request.prompt for request in requests_of(transcript)}) == first_step
 
 
 @pytest.mark.parametrize(
