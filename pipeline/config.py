@@ -21,16 +21,18 @@ class Section(BaseModel):
 Config = TypeVar("Config", bound=Section)
 
 
-def _distinct(values: list[int]) -> list[int]:
+def distinct(values: list[object], what: str = "value") -> list[object]:
     if len(set(values)) < len(values):
-        raise ValueError(f"{values} repeats a size")
+        raise ValueError(f"{values} repeats a {what}")
     return values
 
 
 Name = Annotated[str, Field(min_length=1)]
 Positive = Annotated[float, Field(gt=0)]
 Seed = Annotated[int, Field(ge=0, lt=2**32)]
-Sizes = Annotated[list[PositiveInt], Field(min_length=1), AfterValidator(_distinct)]
+Sizes = Annotated[
+    list[PositiveInt], Field(min_length=1), AfterValidator(lambda sizes: distinct(sizes, "size"))
+]
 
 
 def required(section: Config | None, name: str) -> Config:

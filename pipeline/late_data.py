@@ -28,13 +28,14 @@ def count_words(commonnet: pd.DataFrame) -> Counter[str]:
 def training_matches(texts: Iterable[str], unseen: Iterable[str]) -> dict[str, set[str]]:
     """The texts' words, each with those that the stem-or-lemma rule finds in it.
 
-    An unseen word is left out with all its forms.
+    An unseen word is left out with all its forms and its lemmas.
     """
     hidden = {word for text in unseen for word in words_of(text)}
     words = hidden.union(*map(words_of, texts))
     matcher = WordList(words, match="stem")
     found = {word: entries_in(matcher, word) | {word} for word in sorted(words)}
     kept = {word for word in words if hidden.isdisjoint(found[word])}
+    kept.difference_update(*(found[word] for word in hidden))
     if not kept:
         raise LscgError("late.unseen_share leaves no word to train on")
     return {word: matches & kept for word, matches in found.items() if word in kept}
@@ -45,14 +46,17 @@ def validation_pools(
     vocabulary: Sequence[str],
     lemmas: Sequence[str],
     *,
+    unseen: Iterable[str],
     size: int,
     seed: int,
 ) -> pd.DataFrame:
     """Pools built as the test sets are, from sentences that nothing is trained or tested on."""
+    hidden = set(unseen)
+    vocabulary, lemmas = ([w for w in words if w not in hidden] for words in (vocabulary, lemmas))
     if size + _SPARE_WORDS > (available := len(vocabulary) + len(lemmas)):
         size = max(1, available - _SPARE_WORDS)
     rows = commonnet[commonnet["part"] == "validation"]
-    concepts = rows.groupby("text")["words"].agg(lambda sets: sorted(set().union(*sets)))
+    concepts = rows.groupby("text")["words"].agg(lambda sets: sorted(set().union(*sets) - hidden))
     sentences = pd.DataFrame({"sentence": concepts.index, "concepts": list(concepts)})
     sentences = sentences.assign(id=range(len(sentences)), split="validation")
     return build_pools(

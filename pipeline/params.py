@@ -223,7 +223,7 @@ class Params(Section):
     moderator: Moderator
     judge: Judge
     score: Score
-    # A file from before these sections existed still loads; only their own stages need them.
+    # An older file without these still loads, and the first stage that needs one says so.
     late: Late | None = None
     studies: Studies | None = None
 

@@ -51,12 +51,17 @@ def caveat(scores: Mapping[str, float | str]) -> str | None:
     if scores["too_long"]:
         return (
             f"{scores['too_long']:.0%} of the prompts were too long for the model "
-            "(after raising a server's context length: dvc repro --force engines, then dvc repro)"
+            "(if you raise a server's context length: dvc repro --force engines, then dvc repro)"
         )
     if scores["unparsed"] == 1:
         return "no reply held a verdict; try answer_mode: constrained, or a higher max_tokens"
     if scores["said_invalid"] in (0, 1):
         return f"every verdict was {'invalid' if scores['said_invalid'] else 'valid'}"
+    # An empty shortlist counts as "valid" above, though the model was not asked.
+    answered = 1 - float(scores["unparsed"])
+    said_valid = answered * (1 - float(scores["said_invalid"])) - float(scores["empty_shortlist"])
+    if said_valid * float(scores["n"]) < 0.5:
+        return "the model's every verdict was invalid, so this is the shortlist's own result"
     return None
 
 

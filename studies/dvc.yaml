@@ -20,10 +20,12 @@ stages:
       - pipeline/commonnet.py
       - pipeline/studies/probes.py
       - pipeline/tables.py
-    params: [commonnet, studies.probes]
+    params: [commonnet, studies.probes, studies.encoder]
     outs:
       - data/studies/probes.parquet
       - data/studies/commonnet.parquet
+    metrics:
+      - metrics/studies.json: {cache: false}
 
   embed:
     wdir: ..

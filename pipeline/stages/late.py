@@ -35,7 +35,7 @@ def main(params: Params) -> None:
     counts = count_words(commonnet)
     matches = training_matches([*counts, *vocabulary, *lemmas], unseen)
     pools = validation_pools(
-        commonnet, vocabulary, lemmas, size=settings.pool_size, seed=settings.seed
+        commonnet, vocabulary, lemmas, unseen=unseen, size=settings.pool_size, seed=settings.seed
     )
 
     torch.manual_seed(settings.seed)

@@ -2,11 +2,11 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field, PositiveInt
+from pydantic import AfterValidator, Field, PositiveInt
 
-from pipeline.config import Name, Positive, Section, Seed, Sizes
+from pipeline.config import Name, Positive, Section, Seed, Sizes, distinct
 
-Positives = Annotated[list[Positive], Field(min_length=1)]
+Positives = Annotated[list[Positive], Field(min_length=1), AfterValidator(distinct)]
 
 
 class Probes(Section):
@@ -42,7 +42,9 @@ class Search(Section):
 
 
 class Extraction(Section):
-    filters: Annotated[list[Literal["rag", "focusnet", "late"]], Field(min_length=1)]
+    filters: Annotated[
+        list[Literal["rag", "focusnet", "late"]], Field(min_length=1), AfterValidator(distinct)
+    ]
     sizes: Sizes
     sentences: Annotated[int, Field(ge=2)]
     temperature: Annotated[float, Field(ge=0, le=2)]

@@ -14,15 +14,20 @@ BINS = ("zero", "under_half", "half", "over_half", "all")
 def parsing_scores(
     named: Sequence[str], shortlist: Collection[str], binding: Collection[str]
 ) -> tuple[float, float]:
-    """Precision and recall. Any form names a word, and naming nothing scores 0 on both."""
-    known = WordList([*shortlist, *binding], match="stem")
+    """Precision and recall. Any form names a word, and naming nothing scores 0 on both.
+
+    A word that the filter dropped is never right: the model could only have guessed it.
+    """
+    if not shortlist:
+        return 0.0, 0.0
+    known = WordList(shortlist, match="stem")
     predicted: set[str] = set()
     for item in named:
         if item in shortlist or not is_one_word(item):
             predicted.add(item)
         else:
             predicted |= entries_in(known, item) or {item}
-    right = len(predicted.intersection(binding))
+    right = len(predicted.intersection(binding, shortlist))
     return right / max(len(predicted), 1), right / len(binding)
 
 

@@ -58,12 +58,16 @@ def test_only_training_sentences_are_counted_and_each_once():
 def test_an_unseen_word_is_left_out_with_all_its_forms():
     matches = training_matches(["swam", "swimming", "swim", "dogs", "dog"], unseen=["swim"])
     assert matches == {"dog": {"dog", "dogs"}, "dogs": {"dog", "dogs"}}
+    assert training_matches(["dig", "dog"], unseen=["dug"]) == {"dog": {"dog"}}
 
 
 def test_the_threshold_is_set_on_validation_sentences(corpus):
-    pools = validation_pools(COMMONNET, corpus.vocabulary, [], size=10**6, seed=1)
+    pools = validation_pools(
+        COMMONNET, corpus.vocabulary, [], unseen=["owl", "heron"], size=10**6, seed=1
+    )
     assert sorted(pools["sentence"]) == ["A heron waded.", "The owl slept."]
     assert sorted(pools["invalid"]) == [False, True]
+    assert not {"owl", "heron"} & set().union(*pools["words"])
     assert len(pools["words"][0]) > len(corpus.vocabulary) / 2
 
 

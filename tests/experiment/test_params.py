@@ -46,6 +46,7 @@ def test_the_checkouts_params_are_valid_and_the_demo_covers_their_strategies(
         ({"moderator.prompts": "lscg/strategies/prompts"}, r"cot\.j2 replaces no prompt"),
         ({"late.unseen_share": 1}, r"late\.unseen_share"),
         ({"studies.search.network.temperature": []}, r"studies\.search\.network\.temperature"),
+        ({"studies.extraction.filters": ["late", "late"]}, "repeats a value"),
         ({"judge.threshold": 80}, r"judge\.threshold: 80 is neither calibrated nor a number"),
         ({"judge.threshold": True}, r"judge\.threshold"),
         ({"judge.metric": "geval"}, "geval needs a url and max_tokens"),

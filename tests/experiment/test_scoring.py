@@ -86,3 +86,10 @@ def test_filter_metrics():
             "accuracy": 2 / 3,
         }
     )
+
+
+def test_empty_shortlists_do_not_hide_a_model_with_one_answer():
+    rows = [(False, "empty_shortlist", "", "")] * 2 + [(True, "any_reply", "True", "stop")] * 3
+    rows.append((True, "any_reply", "Who knows?", "stop"))
+    assert "the shortlist's own result" in caveat(score(*rows))
+    assert caveat(score(*rows, (False, "any_reply", "False", "stop"))) is None

@@ -74,7 +74,8 @@ def test_detection_rates():
     ("named", "expected"),
     [
         (["snow", "ski", "sun", "fun"], (0.5, 2 / 3)),
-        (["skied", "ski", "mountains"], (1, 2 / 3)),
+        (["skied", "ski", "snows"], (1, 2 / 3)),
+        (["ski", "mountain"], (0.5, 1 / 3)),
         (["ski", "the snow is deep"], (0.5, 1 / 3)),
         ([], (0, 0)),
     ],

@@ -6,7 +6,7 @@ from pipeline.commonnet import build_commonnet
 from pipeline.config import required
 from pipeline.params import Params
 from pipeline.studies.probes import hold_out_probes
-from pipeline.tables import read_table, write_table
+from pipeline.tables import read_table, write_json, write_table
 
 
 def main(params: Params) -> None:
@@ -15,8 +15,9 @@ def main(params: Params) -> None:
         read_table(paths.HYPERNYMS, schemas.DEFINITIONS),
         **required(params.studies, "studies").probes.model_dump(),
     )
+    sentences = read_table(paths.SENTENCES, schemas.SENTENCES)
     commonnet = build_commonnet(
-        read_table(paths.SENTENCES, schemas.SENTENCES),
+        sentences,
         definitions,
         read_table(paths.HOLDOUT, schemas.HOLDOUT)["sentence"],
         definition_rows=params.commonnet.definitions,
@@ -25,6 +26,11 @@ def main(params: Params) -> None:
     )
     write_table(probes, paths.STUDY_PROBES, schemas.PROBES)
     write_table(commonnet, paths.STUDY_COMMONNET, schemas.COMMONNET)
+    # The report names these, since it may show the studies beside a later run on another corpus.
+    encoder = required(params.studies, "studies").encoder
+    write_json(
+        {"corpus": sentences["corpus"].iloc[0], "encoder": encoder}, paths.metrics("studies")
+    )
 
 
 if __name__ == "__main__":

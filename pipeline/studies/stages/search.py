@@ -3,9 +3,10 @@
 import inspect
 from pathlib import Path
 
-from lscg.focus import head, network, training
+from lscg.focus import head, network
+from lscg.focus import training as contrastive
 from lscg.focus.checkpoint import load_network
-from pipeline import pairs, paths, schemas
+from pipeline import pairs, paths, schemas, training
 from pipeline.command import run_command
 from pipeline.config import required
 from pipeline.embeddings import read_embeddings
@@ -22,7 +23,8 @@ def main(params: Params) -> None:
     encoder, checkpoint = read_embeddings(paths.STUDY_EMBEDDINGS), paths.study_network("default")
     inputs = [paths.STUDY_COMMONNET, paths.STUDY_EMBEDDINGS]
     inputs += [
-        Path(inspect.getfile(code)) for code in (search, space, pairs, head, network, training)
+        Path(inspect.getfile(code))
+        for code in (search, space, pairs, training, head, network, contrastive)
     ]
 
     progress = Progress(paths.SEARCH_PROGRESS, inputs)
