@@ -87,7 +87,8 @@ def chance_line(axes: Axes) -> None:
 def shared_legend(figure: Figure) -> None:
     entries = {
         label: handle
-        for axes in figure.axes
+        # The first panel's style stands for a label that several have.
+        for axes in reversed(figure.axes)
         for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)
     }
     if entries:
