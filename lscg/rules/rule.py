@@ -1,0 +1,12 @@
+"""One rule of a pool."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Rule:
+    text: str
+    id: str = ""
+    """Its own, or in a pool that gives it none, its position counted from 1."""
+    context: str = ""
+    """The headings that it stands under, outermost first, such as "Temples > Clothing"."""
