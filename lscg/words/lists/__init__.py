@@ -1,6 +1,6 @@
 """Reading word lists as people keep them. docs/word-lists.md describes the formats."""
 
-from lscg.words.lists._collector import ListWarning
+from lscg.reading.source import ListWarning
 from lscg.words.lists._formats import read_entries
 
 __all__ = ["ListWarning", "read_entries"]

@@ -2,8 +2,8 @@
 
 import re
 from dataclasses import dataclass
-from typing import NamedTuple
 
+from lscg.reading.rows import Row
 from lscg.words.lists._collector import Collector
 from lscg.words.lists._headers import (
     Role,
@@ -24,17 +24,6 @@ _FIGURE = re.compile(r"[-+(]?[$€£]?\d[\d\s.,:/'TZeE+-]*[%)€]?")
 _ROUGH_FIGURE = re.compile(r"#[A-Z/0]+[!?]?|(?i:about|approx\.?|ca?\.?|[~<>]) ?\d[\d.,]*")
 _NO_FIGURE = frozenset({"", "-", "?", "na", "n/a", "nan", "null", "none", "inf", "infinity"})
 _FLAGS = frozenset({"true", "false", "yes", "no", "y", "n", "x"})
-
-
-class Row(NamedTuple):
-    line: int
-    cells: list[str]
-
-    def cell(self, index: int) -> str:
-        return self.cells[index] if index < len(self.cells) else ""
-
-    def filled(self) -> list[str]:
-        return [cell for cell in self.cells if cell]
 
 
 @dataclass(frozen=True)

@@ -1,27 +1,24 @@
 """CSV and TSV, with whichever separator the spreadsheet chose."""
 
-import csv
 import re
 from collections.abc import Iterator
 
-from lscg.words.lists._collector import MAX_VALUES, Collector
-from lscg.words.lists._columns import Row
+from lscg.reading.rows import SEPARATOR_LINE, Row, split_rows
+from lscg.reading.source import MAX_VALUES
+from lscg.words.lists._collector import Collector
 from lscg.words.lists._headers import is_surely_header
 from lscg.words.lists._table import Table, find_table, read_table
 
 _SEPARATORS = "\t;,|"
 _SAMPLE_LINES = 200
-_DECLARATION = re.compile(r'"?sep=(.)"?[,;\t ]*', re.IGNORECASE)
-# How exports keep a spreadsheet from reading text as a number or a formula.
-_GUARDED = re.compile(r'="(.*)"|\'([-=+@].*)')
 
 
 def declares_separator(lines: list[str]) -> bool:
-    return bool(_DECLARATION.fullmatch(lines[0]))
+    return bool(SEPARATOR_LINE.fullmatch(lines[0]))
 
 
 def read_delimited(lines: list[str], column: str | None, out: Collector) -> None:
-    if declared := _DECLARATION.fullmatch(lines[0]):
+    if declared := SEPARATOR_LINE.fullmatch(lines[0]):
         separator, lines = declared[1], ["", *lines[1:]]
     else:
         separator = find_separator(lines, column)
@@ -64,43 +61,14 @@ def header_names(lines: list[str], column: str | None) -> list[str]:
 
 
 def _rows(lines: list[str], separator: str) -> Iterator[Row]:
-    # NULs were removed from the text, so that splits nothing.
-    separator = separator if separator not in ("", '"') else "\0"
-    position = 0
-    while position < len(lines):
-        start = position
-        rest = (lines[index].rstrip(" ") + "\n" for index in range(start, len(lines)))
-        reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
-        try:
-            for cells in reader:
-                yield _row(position + 1, cells, lines[position])
-                position = start + reader.line_num
-        except csv.Error:
-            # A stray quote must not swallow the lines after it.
-            cells = [_unquoted(cell.strip()) for cell in lines[position].split(separator)]
-            yield _row(position + 1, cells, lines[position])
-            position += 1
-
-
-def _row(number: int, cells: list[str], line: str) -> Row:
-    cells = [cell.strip() for cell in cells]
-    if line.startswith(("# ", "## ")):
-        # numpy writes the header as a comment.
-        name = cells[0].lstrip("# ")
-        is_header = len(cells) > 1 and " " not in name and is_surely_header(name)
-        return Row(number, [name, *cells[1:]] if is_header else [line])
-    if "=" in line or "'" in line:
-        cells = [_unguarded(cell) for cell in cells]
-    return Row(number, cells)
-
-
-def _unquoted(cell: str) -> str:
-    return cell[1:-1].replace('""', '"') if len(cell) > 1 and cell[0] == cell[-1] == '"' else cell
-
-
-def _unguarded(cell: str) -> str:
-    guarded = _GUARDED.fullmatch(cell)
-    return guarded[1] or guarded[2] or "" if guarded else cell
+    for row in split_rows(lines, separator):
+        if (line := lines[row.line - 1]).startswith(("# ", "## ")):
+            # numpy writes the header as a comment.
+            name = row.cells[0].lstrip("# ")
+            is_header = len(row.cells) > 1 and " " not in name and is_surely_header(name)
+            yield Row(row.line, [name, *row.cells[1:]] if is_header else [line])
+        else:
+            yield row
 
 
 def _report_spilled_cells(table: Table, out: Collector) -> None:

@@ -1,39 +1,16 @@
 """Choosing a reader from a file's name and contents. Each is imported only when needed."""
 
 import re
-import warnings
 from pathlib import Path
 
-from lscg.errors import LscgError
-from lscg.textfile import decode
+from lscg.reading.content import Content, is_archive, read_bytes, read_content
 from lscg.words.entry import MAX_ENTRIES, Entry
-from lscg.words.lists._collector import (
-    MAX_FILE_BYTES,
-    MAX_LINES,
-    Collector,
-    ListWarning,
-)
+from lscg.words.lists._collector import Collector
 from lscg.words.lists._delimited import declares_separator, header_names, read_delimited
 from lscg.words.lists._headers import Role, is_surely_header, role_of
 from lscg.words.lists._plain import content_lines, read_plain
+from lscg.words.lists._table import find_table, read_tables
 
-_UNREADABLE = {
-    b"\xd0\xcf\x11\xe0": "an old or password-protected Office file: save it as .xlsx or CSV",
-    b"%PDF-": "a PDF: copy the list into a text file",
-    b"{\\rtf": "rich text: save it as plain text",
-    b"\x1f\x8b": "compressed: unpack the list first",
-    b"PAR1\x15": "a Parquet file: export it as CSV",
-}
-_FORMAT_OF_SUFFIX = {
-    ".csv": "table", ".tsv": "table", ".tab": "table",
-    ".json": "json", ".jsonl": "json", ".ndjson": "json", ".jsonc": "json",
-    ".yaml": "yaml", ".yml": "yaml",
-    ".md": "markdown", ".markdown": "markdown", ".mdx": "markdown",
-}  # fmt: skip
-_OTHER_MARKUP = re.compile(r"\s*<(?:\?xml|!doctype|html|table)\b", re.IGNORECASE)
-_FENCE = re.compile(r"\s*```(\w*) *\n")
-_JSON_START = re.compile(r'\s*(?:\[\s*["\[{\]]|\{\s*["}])')
-_PYTHON_START = re.compile(r"\s*[\[{][\s\[{]*'")
 _TABLE_RULE = re.compile(r"(?=.*\|)(?=.*--)[-|: ]+")
 _YAML_KEY = re.compile(r"[\w\"' -]+:(?:\s|$)")
 _SNIFFED_LINES = 200
@@ -47,59 +24,35 @@ def read_entries(path: Path, *, column: str | None = None, allow_list: bool = Fa
     """
     out = Collector(str(path), allow_list=allow_list)
     column = str(column).strip() if column is not None else None
-    raw = _read_bytes(path)
-    if raw.startswith(b"PK\x03\x04"):
-        from lscg.words.lists._xlsx import read_xlsx
+    raw = read_bytes(path, out)
+    if is_archive(raw):
+        from lscg.reading.workbook import read_sheets
 
-        read_xlsx(raw, column, out)
+        tables = [find_table(rows, column, name) for name, rows in read_sheets(raw, out)]
+        read_tables([table for table in tables if table], column, out)
     else:
-        text = decode(raw, str(path))[0].replace("\0", "").lstrip("\ufeff").rstrip("\x1a")
-        _read_text(re.sub("\r\r?\n|[\r\x85\u2028]", "\n", text), path.suffix.lower(), column, out)
-    if not out.entries:
-        raise LscgError(f"{path} has no entries" + "".join(f"\n{r}" for r in out.reports[:5]))
-    for report in out.reports:
-        warnings.warn(ListWarning(report), stacklevel=2)
+        _read_text(read_content(raw, path.suffix, out), column, out)
+    out.finish(len(out.entries), "entries")
     return out.entries
 
 
-def _read_bytes(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            raw = file.read(MAX_FILE_BYTES + 1)
-    except OSError as error:
-        raise LscgError(f"cannot read {path}: {error.strerror}") from error
-    if len(raw) > MAX_FILE_BYTES:
-        raise LscgError(f"{path} is over {MAX_FILE_BYTES // 10**6} MB, the limit for a word list")
-    for signature, advice in _UNREADABLE.items():
-        if raw.startswith(signature):
-            raise LscgError(f"{path} is {advice}")
-    return raw
+def _read_text(content: Content, column: str | None, out: Collector) -> None:
+    text, declared, document = content
+    if document is not None:
+        from lscg.words.lists._tree import read_tree
 
-
-def _read_text(text: str, suffix: str, column: str | None, out: Collector) -> None:
-    if suffix not in (".txt", ".md") and _OTHER_MARKUP.match(text):
-        raise LscgError(f"{out.name} is HTML or XML: save the list as CSV or plain text")
-    # A list copied from a chat or a wiki comes inside a code fence.
-    if (fence := _FENCE.match(text)) and text.rstrip().endswith("```") and text.count("```") == 2:
-        suffix = f".{fence[1]}" if fence[1] else suffix.replace(".md", "")
-        text = "\n" * fence[0].count("\n") + text[fence.end() :].rstrip().removesuffix("```")
-    declared = _FORMAT_OF_SUFFIX.get(suffix)
-    if _JSON_START.match(text) or declared == "json":
-        if _read_json(text, column, out, must_parse=declared == "json" or declared is None):
-            return
-        declared = None if declared == "json" else declared
-    if text.count("\n") > MAX_LINES:
-        raise LscgError(f"{out.name} has over {MAX_LINES:,} lines, the limit for a word list")
+        read_tree([document], column, out)
+        return
     lines = text.split("\n")
     _check_longest_line(lines, out)
-    kind = "yaml" if _PYTHON_START.match(text) else declared or _sniff(lines, column)
+    kind = declared or _sniff(lines, column)
     if len(lines) > MAX_ENTRIES:
         # Counting is far quicker than parsing. A table's header is no entry.
         count = text.count("- ") if kind == "yaml" else len(content_lines(lines))
         out.check_count(len(lines), count - (kind == "table"))
     if kind == "yaml" and _has_yaml_structure(lines):
+        from lscg.reading.yaml_nodes import parse_yaml
         from lscg.words.lists._tree import read_tree
-        from lscg.words.lists._yaml import parse_yaml
 
         read_tree(parse_yaml(text, out), column, out)
     elif kind == "markdown":
@@ -121,24 +74,6 @@ def _check_longest_line(lines: list[str], out: Collector) -> None:
         out.check_count(number, separators)
         if not separators:
             out.check_length(number, longest)
-
-
-def _read_json(text: str, column: str | None, out: Collector, must_parse: bool) -> bool:
-    """Return False if the text is in another format after all."""
-    from json import JSONDecodeError
-
-    from lscg.words.lists._json import parse_json
-    from lscg.words.lists._tree import read_tree
-
-    try:
-        document = parse_json(text, out)
-    except JSONDecodeError as error:
-        begins = re.search(r"^\s*+[\[{]", text[:10_000], re.MULTILINE)
-        if must_parse and begins and not _PYTHON_START.match(text):
-            raise out.error(error.lineno, f"not valid JSON: {error.msg}") from error
-        return False
-    read_tree([document], column, out)
-    return True
 
 
 def _sniff(lines: list[str], column: str | None) -> str:

@@ -6,17 +6,14 @@ from collections.abc import Iterator
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from lscg.reading.content import without_front_matter
+from lscg.reading.rows import Row
 from lscg.words.lists._advice import join_notes, read_advice
 from lscg.words.lists._collector import Collector
-from lscg.words.lists._columns import Row
 from lscg.words.lists._headers import names_allowed_words
 from lscg.words.lists._plain import read_plain, split_arrow, unquoted
 from lscg.words.lists._table import Table, find_table, read_tables
 
-_FRONT_MATTER = re.compile(
-    r"\A\s*(---|\+\+\+) *\n(?=\w+ *[:=]).*?\n\1 *$", re.DOTALL | re.MULTILINE
-)
-_SITE_MARKUP = re.compile(r"^ *\{[:%].*\} *$", re.MULTILINE)
 _INLINE_MARKUP = re.compile(r"[\\`*_\[<&~]")
 # Markdown would take the stars of "b*llsh*t" for emphasis. A noncharacter stands in for them.
 _STARRED_WORD = re.compile(r"(?<![\w*])\w++(?:\*++\w++)+")
@@ -34,9 +31,8 @@ _CODE = re.compile("\u201c([^\u201d]*)\u201d")
 
 
 def read_markdown(text: str, column: str | None, out: Collector) -> None:
-    text = _FRONT_MATTER.sub(lambda matter: "\n" * matter[0].count("\n"), text)
     # Inline markup is parsed only in the few cells that have any, which is much faster.
-    tokens = MarkdownIt().enable("table").disable("inline").parse(_SITE_MARKUP.sub("", text))
+    tokens = MarkdownIt().enable("table").disable("inline").parse(without_front_matter(text))
     _Document(tokens, out).read(column)
 
 

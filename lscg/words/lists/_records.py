@@ -1,10 +1,12 @@
 """Lists of JSON or YAML objects, read as a table whose header is their keys."""
 
+from lscg.reading.nodes import Mapping, Node, Scalar, Sequence, texts_of
+from lscg.reading.rows import Row
+from lscg.reading.source import MAX_VALUES
 from lscg.words.lists._advice import join_notes, read_advice
-from lscg.words.lists._collector import MAX_VALUES, Collector
-from lscg.words.lists._columns import Row, choose_columns
+from lscg.words.lists._collector import Collector
+from lscg.words.lists._columns import choose_columns
 from lscg.words.lists._headers import Role, is_surely_header, role_of
-from lscg.words.lists._nodes import Mapping, Node, Scalar, Sequence, texts_of
 
 
 def has_word_field(record: Mapping) -> bool:

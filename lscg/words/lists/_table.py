@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from lscg.reading.rows import SPREADSHEET_ERRORS, LostCell, Row
 from lscg.words.lists._advice import join_notes, read_advice
 from lscg.words.lists._collector import Collector
-from lscg.words.lists._columns import Row, choose_columns, find_header, is_figure
+from lscg.words.lists._columns import choose_columns, find_header, is_figure
 from lscg.words.lists._headers import (
     Role,
     is_surely_header,
@@ -20,17 +21,8 @@ from lscg.words.lists._headers import (
 
 AddEntry = Callable[[int, str, str | None, str | None], None]
 
-_SPREADSHEET_ERRORS = frozenset(
-    {"#N/A", "#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!", "#ERROR!"}
-)
 _SIGN_OFF = re.compile(r"(?:Total|Source|Note):|(?:Generated|Exported|Last updated)\b.* ")
 _TOTAL = re.compile(r"(?:(?:grand |sub)?totals?|sum|count)(?: \w+)?:?", re.IGNORECASE)
-
-
-class LostCell(str):
-    """A cell whose text the spreadsheet did not keep."""
-
-    reason = ""
 
 
 @dataclass
@@ -85,7 +77,7 @@ def read_table(
         replacement = None
         if columns.replacement is not None:
             advice = row.cell(columns.replacement)
-            if isinstance(advice, LostCell) or advice in _SPREADSHEET_ERRORS:
+            if isinstance(advice, LostCell) or advice in SPREADSHEET_ERRORS:
                 out.report(row.line, f"loaded {word!r} without its unreadable replacement")
             else:
                 replacement, note = read_advice(advice, note)
@@ -136,7 +128,7 @@ def _read_single_row(row: Row, out: Collector, add: AddEntry) -> None:
 def _is_usable(word: str, row: Row, out: Collector) -> bool:
     if isinstance(word, LostCell):
         out.report(row.line, f"skipped {word.reason}")
-    elif word in _SPREADSHEET_ERRORS:
+    elif word in SPREADSHEET_ERRORS:
         out.report(row.line, f"skipped the spreadsheet error {word}: format the cell as text")
     elif word:
         if "\n" in word:

@@ -1,8 +1,10 @@
 """Finding the entries in JSON or YAML, whatever shape the list was given."""
 
+from lscg.reading.nodes import Mapping, Node, Scalar, Sequence, texts_of
+from lscg.reading.rows import Row
 from lscg.words.lists._advice import join_notes
 from lscg.words.lists._collector import Collector
-from lscg.words.lists._columns import Row, is_figure
+from lscg.words.lists._columns import is_figure
 from lscg.words.lists._headers import (
     Role,
     is_surely_header,
@@ -12,7 +14,6 @@ from lscg.words.lists._headers import (
     role_of,
     same_name,
 )
-from lscg.words.lists._nodes import Mapping, Node, Scalar, Sequence, texts_of
 from lscg.words.lists._records import (
     advice_of,
     as_records,

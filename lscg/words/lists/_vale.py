@@ -2,9 +2,9 @@
 
 import re
 
+from lscg.reading.nodes import Mapping, Node, Scalar, Sequence, texts_of
 from lscg.words.lists._advice import join_notes
 from lscg.words.lists._collector import Collector
-from lscg.words.lists._nodes import Mapping, Node, Scalar, Sequence, texts_of
 
 _RULE_KEYS = frozenset({"message", "level", "ignorecase", "nonword"})
 _CAPTURE = re.compile(r"\$\{?\d")

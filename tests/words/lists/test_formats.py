@@ -94,16 +94,20 @@ def test_an_alias_bomb_is_refused(lists):
 @pytest.mark.parametrize(
     ("limit", "content", "message"),
     [
-        ("_collector.MAX_ENTRIES", "a\nb\nc\n", "at most 2 entries"),
-        ("_formats.MAX_FILE_BYTES", "ski", "limit for a word list"),
-        ("_formats.MAX_LINES", "a\n\n\n", "over 2 lines"),
-        ("_delimited.MAX_VALUES", "word\ta\tb\tc\n", "at most 2 cells"),
-        ("_xlsx.MAX_UNZIPPED_BYTES", archive({"[Content_Types].xml": "abc"}), "unzips to more"),
+        ("reading.source.MAX_ENTRIES", "a\nb\nc\n", "at most 2 entries"),
+        ("reading.content.MAX_FILE_BYTES", "ski", "limit for a word list"),
+        ("reading.content.MAX_LINES", "a\n\n\n", "over 2 lines"),
+        ("words.lists._delimited.MAX_VALUES", "word\ta\tb\tc\n", "at most 2 cells"),
+        (
+            "reading.workbook.MAX_UNZIPPED_BYTES",
+            archive({"[Content_Types].xml": "abc"}),
+            "unzips to more",
+        ),
     ],
     ids=lambda value: str(value)[:20],
 )
 def test_limits(lists, monkeypatch, limit, content, message):
-    monkeypatch.setattr(f"lscg.words.lists.{limit}", 2)
+    monkeypatch.setattr(f"lscg.{limit}", 2)
     with pytest.raises(LscgError, match=message):
         lists.words("list", content)
 

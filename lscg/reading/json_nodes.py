@@ -4,8 +4,8 @@ import json
 import re
 from collections.abc import Iterator
 
-from lscg.words.lists._collector import MAX_DEPTH, MAX_VALUES, Collector
-from lscg.words.lists._nodes import Mapping, Node, Scalar, Sequence
+from lscg.reading.nodes import Mapping, Node, Scalar, Sequence
+from lscg.reading.source import MAX_DEPTH, MAX_VALUES, Source
 
 # An unclosed string or comment runs to the end, which keeps the scans linear.
 _STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"?'
@@ -17,7 +17,7 @@ _BETWEEN_DOCUMENTS = re.compile(r"[\s,\ufeff]*")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
-def parse_json(text: str, out: Collector) -> Node:
+def parse_json(text: str, out: Source) -> Node:
     """Parse one document, or several into a sequence. Raises `json.JSONDecodeError`."""
     if text.count(",") > MAX_VALUES:
         raise out.error(1, f"a list may have at most {MAX_VALUES:,} values")
@@ -59,7 +59,7 @@ def _value_starts(text: str) -> Iterator[tuple[int, str]]:
         yield line, token[0]
 
 
-def _node(value: object, starts: Iterator[tuple[int, str]], depth: int, out: Collector) -> Node:
+def _node(value: object, starts: Iterator[tuple[int, str]], depth: int, out: Source) -> Node:
     if not isinstance(value, list | tuple):
         return _scalar(value, starts, out)
     line, _ = next(starts)
@@ -74,7 +74,7 @@ def _node(value: object, starts: Iterator[tuple[int, str]], depth: int, out: Col
     return Mapping(line, pairs)
 
 
-def _scalar(value: object, starts: Iterator[tuple[int, str]], out: Collector) -> Scalar:
+def _scalar(value: object, starts: Iterator[tuple[int, str]], out: Source) -> Scalar:
     line, token = next(starts)
     if not isinstance(value, str):
         return Scalar(line, "" if token in ("null", "NaN") else token, quoted=False)

@@ -9,9 +9,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from lscg.errors import LscgError, first_line
-from lscg.words.lists._collector import MAX_UNZIPPED_BYTES, MAX_VALUES, Collector
-from lscg.words.lists._columns import Row
-from lscg.words.lists._table import LostCell, find_table, read_tables
+from lscg.reading.rows import LostCell, Row
+from lscg.reading.source import MAX_UNZIPPED_BYTES, MAX_VALUES, Source
 
 _OTHER_ARCHIVES = {
     "xl/workbook.bin": "a binary Excel workbook: save it as .xlsx or CSV",
@@ -24,19 +23,18 @@ _NUMBER_FORMAT = re.compile(r'"?([$€£]?)"?(#,##)?(0+)(?:\.(0+))?(%?)')
 _LAST_ROW = 1_048_576
 
 
-def read_xlsx(raw: bytes, column: str | None, out: Collector) -> None:
+def read_sheets(raw: bytes, out: Source) -> list[tuple[str, list[Row]]]:
+    """The name of each visible sheet, and its rows that are not blank."""
     try:
         has_formulas = _inspect_archive(raw, out.name)
         with warnings.catch_warnings():
             # openpyxl warns about styles and extensions that it would lose on saving.
             warnings.simplefilter("ignore")
-            sheets = list(_sheets(raw, has_formulas, out))
+            return list(_sheets(raw, has_formulas, out))
     except LscgError:
         raise
     except Exception as error:  # A damaged workbook fails anywhere in zipfile, XML or openpyxl.
         raise LscgError(f"{out.name} is not a readable workbook: {first_line(error)}") from error
-    tables = [table for name, rows in sheets if (table := find_table(rows, column, name))]
-    read_tables(tables, column, out)
 
 
 def _inspect_archive(raw: bytes, name: str) -> bool:
@@ -54,7 +52,7 @@ def _inspect_archive(raw: bytes, name: str) -> bool:
         return any(_FORMULA.search(archive.read(member)) for member in sheets)
 
 
-def _sheets(raw: bytes, has_formulas: bool, out: Collector) -> Iterator[tuple[str, list[Row]]]:
+def _sheets(raw: bytes, has_formulas: bool, out: Source) -> Iterator[tuple[str, list[Row]]]:
     import openpyxl  # Slow to import, and not needed to refuse other archives.
 
     def load(data_only: bool) -> list[Any]:

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 import yaml
 
 from lscg.errors import first_line
+from lscg.reading.nodes import Mapping, Node, Scalar, Sequence
+from lscg.reading.source import MAX_DEPTH, MAX_VALUES, Source
 from lscg.words.entry import MAX_ENTRIES
-from lscg.words.lists._collector import MAX_DEPTH, MAX_VALUES, Collector
-from lscg.words.lists._nodes import Mapping, Node, Scalar, Sequence
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _HASHTAG_ITEM = re.compile(r"^(\s*- +)([#@][^\W_][^\s'\"]*)[ \t]*$", re.MULTILINE)
@@ -16,7 +16,7 @@ _SPACE_INDENT = re.compile(r"^ +(?=[^\s#])", re.MULTILINE)
 _INDENT = re.compile(r"^[ \t]+", re.MULTILINE)
 
 
-def parse_yaml(text: str, out: Collector) -> list[Node]:
+def parse_yaml(text: str, out: Source) -> list[Node]:
     """Parse every document in the text."""
     # YAML reads "- #ad" as an empty item with a comment, and takes only spaces as spacing.
     text = _HASHTAG_ITEM.sub(r"\1'\2'", text.replace("\xa0", " "))
@@ -36,7 +36,7 @@ def parse_yaml(text: str, out: Collector) -> list[Node]:
 
 
 class _Builder:
-    def __init__(self, events: Iterator[yaml.Event], out: Collector) -> None:
+    def __init__(self, events: Iterator[yaml.Event], out: Source) -> None:
         self.events = events
         self.out = out
         self.anchors: dict[str, tuple[Node, int]] = {}

@@ -1,0 +1,1 @@
+"""What word lists and rule files share: from bytes to text, trees and rows."""

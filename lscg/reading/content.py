@@ -1,0 +1,99 @@
+"""From a file to its text, and the format that its name or its first characters declare."""
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from lscg.errors import LscgError
+from lscg.reading.nodes import Node
+from lscg.reading.source import MAX_FILE_BYTES, MAX_LINES, Source
+from lscg.textfile import decode
+
+_UNREADABLE = {
+    b"\xd0\xcf\x11\xe0": "an old or password-protected Office file: save it as .xlsx or CSV",
+    b"%PDF-": "a PDF: copy the list into a text file",
+    b"{\\rtf": "rich text: save it as plain text",
+    b"\x1f\x8b": "compressed: unpack the list first",
+    b"PAR1\x15": "a Parquet file: export it as CSV",
+}
+_FORMAT_OF_SUFFIX = {
+    ".csv": "table", ".tsv": "table", ".tab": "table",
+    ".json": "json", ".jsonl": "json", ".ndjson": "json", ".jsonc": "json",
+    ".yaml": "yaml", ".yml": "yaml",
+    ".md": "markdown", ".markdown": "markdown", ".mdx": "markdown",
+}  # fmt: skip
+_OTHER_MARKUP = re.compile(r"\s*<(?:\?xml|!doctype|html|table)\b", re.IGNORECASE)
+_FENCE = re.compile(r"\s*```(\w*) *\n")
+_JSON_START = re.compile(r'\s*(?:\[\s*["\[{\]]|\{\s*["}])')
+_PYTHON_START = re.compile(r"\s*[\[{][\s\[{]*'")
+_FRONT_MATTER = re.compile(
+    r"\A\s*(---|\+\+\+) *\n(?=\w+ *[:=]).*?\n\1 *$", re.DOTALL | re.MULTILINE
+)
+_SITE_MARKUP = re.compile(r"^ *\{[:%].*\} *$", re.MULTILINE)
+
+
+class Content(NamedTuple):
+    text: str
+    """Every line end is a line feed."""
+    format: str | None
+    """One of json, yaml, markdown and table, or None if the reader must tell."""
+    document: Node | None = None
+    """JSON comes parsed, since only parsing tells it from text that starts with a bracket."""
+
+
+def read_bytes(path: Path, out: Source) -> bytes:
+    try:
+        with path.open("rb") as file:
+            raw = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise LscgError(f"cannot read {path}: {error.strerror}") from error
+    if len(raw) > MAX_FILE_BYTES:
+        raise LscgError(f"{path} is over {MAX_FILE_BYTES // 10**6} MB, the limit for a {out.kind}")
+    for signature, advice in _UNREADABLE.items():
+        if raw.startswith(signature):
+            raise LscgError(f"{path} is {advice}")
+    return raw
+
+
+def is_archive(raw: bytes) -> bool:
+    return raw.startswith(b"PK\x03\x04")
+
+
+def read_content(raw: bytes, suffix: str, out: Source) -> Content:
+    text = decode(raw, out.name)[0].replace("\0", "").lstrip("\ufeff").rstrip("\x1a")
+    text, suffix = re.sub("\r\r?\n|[\r\x85\u2028]", "\n", text), suffix.lower()
+    if suffix not in (".txt", ".md") and _OTHER_MARKUP.match(text):
+        raise LscgError(f"{out.name} is HTML or XML: save the list as CSV or plain text")
+    # A list copied from a chat or a wiki comes inside a code fence.
+    if (fence := _FENCE.match(text)) and text.rstrip().endswith("```") and text.count("```") == 2:
+        suffix = f".{fence[1]}" if fence[1] else suffix.replace(".md", "")
+        text = "\n" * fence[0].count("\n") + text[fence.end() :].rstrip().removesuffix("```")
+    declared = _FORMAT_OF_SUFFIX.get(suffix)
+    if _JSON_START.match(text) or declared == "json":
+        if document := _json(text, out, must_parse=declared in ("json", None)):
+            return Content(text, "json", document)
+        declared = None if declared == "json" else declared
+    if text.count("\n") > MAX_LINES:
+        raise LscgError(f"{out.name} has over {MAX_LINES:,} lines, the limit for a {out.kind}")
+    return Content(text, "yaml" if _PYTHON_START.match(text) else declared)
+
+
+def without_front_matter(markdown: str) -> str:
+    """Blank what site generators add to Markdown. Lines keep their numbers."""
+    markdown = _FRONT_MATTER.sub(lambda matter: "\n" * matter[0].count("\n"), markdown)
+    return _SITE_MARKUP.sub("", markdown)
+
+
+def _json(text: str, out: Source, must_parse: bool) -> Node | None:
+    """Return None if the text is in another format after all."""
+    from json import JSONDecodeError
+
+    from lscg.reading.json_nodes import parse_json
+
+    try:
+        return parse_json(text, out)
+    except JSONDecodeError as error:
+        begins = re.search(r"^\s*+[\[{]", text[:10_000], re.MULTILINE)
+        if must_parse and begins and not _PYTHON_START.match(text):
+            raise out.error(error.lineno, f"not valid JSON: {error.msg}") from error
+        return None
