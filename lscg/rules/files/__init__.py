@@ -1,0 +1,6 @@
+"""Reading rules, and pairs of text and rule. docs/rule-files.md describes the formats."""
+
+from lscg.rules.files._formats import read_rules
+from lscg.rules.files._pairs import read_pairs
+
+__all__ = ["read_pairs", "read_rules"]

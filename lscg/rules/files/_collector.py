@@ -1,0 +1,75 @@
+"""Where every format puts its rules, and where they get their ids."""
+
+from lscg.reading.rows import SPREADSHEET_ERRORS, LostCell
+from lscg.reading.source import Source
+from lscg.rules.rule import Rule
+
+COLUMN_OPTION = "--rules-column (column= in Python)"
+
+Headings = tuple[str, ...]
+
+
+class Collector(Source):
+    def __init__(self, name: str, column: str | None) -> None:
+        super().__init__(name, "rule file")
+        self.column = column
+        self.column_found = False
+        self._found: list[tuple[int, str, Rule]] = []
+        self._places: dict[str, str] = {}
+        self._reported: set[str] = set()
+
+    def add(self, line: int, text: str, own_id: str = "", headings: Headings = ()) -> None:
+        if loss := loss_in(text):
+            self.report(line, f"skipped {loss}")
+            return
+        # Files joined with `cat` keep their byte-order marks, and exports pad with NULs.
+        text = text.replace("\ufeff", "").replace("\0", "").strip()
+        if not any(map(str.isalpha, text)):
+            if text or own_id:
+                self.report(line, f"skipped {(text or own_id)[:40]!r}: it has no rule's text")
+            return
+        if loss := loss_in(own_id):
+            raise self.error(line, f"the id is {loss}")
+        if own_id := own_id.strip():
+            self._claim(line, own_id)
+        self.check_count(line, len(self._found) + 1)
+        context = " > ".join(filter(None, (" ".join(name.split()) for name in headings)))
+        self._found.append((line, self.sheet, Rule(text, own_id, context)))
+
+    def report_once(self, line: int, message: str) -> None:
+        if message not in self._reported:
+            self._reported.add(message)
+            self.report(line, message)
+
+    def numbered_rules(self) -> list[Rule]:
+        """Give each rule without an id its position. An own id never yields to a position."""
+        rules = []
+        for position, (line, sheet, rule) in enumerate(self._found, 1):
+            name = rule.id or str(position)
+            if not rule.id and name in self._places:
+                while name in self._places:
+                    name = f"#{name}"
+                self.sheet, owner = sheet, self._places[str(position)]
+                self.report(line, f"gave this rule the id {name!r}: {owner} has '{position}'")
+            rules.append(Rule(rule.text, name, rule.context))
+        return rules
+
+    def _claim(self, line: int, own_id: str) -> None:
+        if own_id in self._places:
+            raise self.error(line, f"the id {own_id!r} is also that of {self._places[own_id]}")
+        sheet = f" of sheet {self.sheet!r}" if self.sheet else ""
+        self._places[own_id] = f"the rule on line {line}{sheet}"
+
+
+def loss_in(cell: str) -> str:
+    """What a spreadsheet left in place of the cell's text, if it did."""
+    if isinstance(cell, LostCell):
+        return cell.reason
+    return f"the spreadsheet error {cell}" if cell in SPREADSHEET_ERRORS else ""
+
+
+def after_lead_in(lead_in: str, item: str) -> str:
+    """Make an item stand alone: "You must not: feed the monkeys"."""
+    if not lead_in:
+        return item
+    return f"{lead_in} {item}" if lead_in[-1] in ":.,!?\uff1a" else f"{lead_in}: {item}"

@@ -1,0 +1,144 @@
+"""Choosing the columns that hold a rule's text, id and context, and reading rules from them."""
+
+from dataclasses import dataclass
+
+from lscg.reading.rows import Row
+from lscg.rules.files._collector import COLUMN_OPTION, Collector, Headings
+from lscg.rules.files._names import Role, is_code, is_prose, plain_name, role_of
+from lscg.rules.files._table import Table
+
+_SAMPLE_ROWS = 500
+# A rule's own title stands inside its section, wherever its column is.
+_DEPTHS = {"chapter": 0, "subsection": 2, "subcategory": 2, "subheading": 2, "title": 3, "name": 3}
+
+
+@dataclass(frozen=True)
+class Columns:
+    text: int
+    id: int | None
+    context: list[int]
+
+    def add(self, row: Row, headings: Headings, out: Collector, key: str = "") -> None:
+        """`key` is the id of a rule that has none among its cells."""
+        own_id = key if self.id is None else row.cell(self.id) or key
+        if text := row.cell(self.text):
+            out.add(row.line, text, own_id, (*headings, *map(row.cell, self.context)))
+        elif cells := row.filled():
+            out.report(row.line, f"skipped {cells[0][:40]!r}: it has no rule's text")
+
+
+def read_table(table: Table, headings: Headings, out: Collector) -> None:
+    if table.rows:
+        columns = choose_columns(table, out)
+        for row in table.rows:
+            columns.add(row, headings, out)
+
+
+def choose_columns(table: Table, out: Collector) -> Columns:
+    text = find_column(table, out)
+    if text is None:
+        if out.column:
+            raise out.error(table.line, f"no column {out.column!r} among {_listed(table)}")
+        text = _text_column(table, out)
+    columns = Columns(text, id_column(table, text), context_columns(table, text))
+    for index in _filled(table):
+        used = index in (columns.text, columns.id, *columns.context)
+        # Another column of sentences may qualify the rules, as "unless" does.
+        doubtful = not table.names or _holds_prose(table, index)
+        if doubtful and not (used or out.column) and _role(table, index) is Role.UNKNOWN:
+            out.report_once(table.line, f"ignored the column {_listed(table, [index])}")
+    return columns
+
+
+def find_column(table: Table, out: Collector) -> int | None:
+    """The column that the user named, if this table has it."""
+    if not out.column:
+        return None
+    found = [i for i, name in enumerate(table.names) if plain_name(name) == plain_name(out.column)]
+    if out.column.isdecimal():
+        found = [i for i in range(_width(table)) if i + 1 == int(out.column[:9])] or found
+    if len(found) > 1:
+        raise out.error(table.line, f"{_listed(table, found)} have one name: give a number")
+    out.column_found |= bool(found)
+    return found[0] if found else None
+
+
+def named(table: Table, role: Role) -> list[int]:
+    return [index for index, name in enumerate(table.names) if role_of(name) is role]
+
+
+def id_column(table: Table, text: int | None) -> int | None:
+    ids = [index for index in named(table, Role.ID) if index != text]
+    if ids:
+        # "#" and "No." count the rows of a table that has ids as well.
+        by_name = {plain_name(table.names[index]): index for index in reversed(ids)}
+        with_id = (index for name, index in by_name.items() if name.endswith("id"))
+        return by_name.get("rule id", next(with_id, ids[0]))
+    # "rule" beside "description" holds codes, and so may the first column without a header.
+    for index in named(table, Role.TEXT) if table.names else [0]:
+        cells = [row.cell(index) for row in table.rows if row.cell(index)]
+        if index != text and cells and all(map(is_code, cells)):
+            return index
+    return None
+
+
+def context_columns(table: Table, text: int | None) -> list[int]:
+    def depth(index: int) -> int:
+        return _DEPTHS.get(plain_name(table.names[index]).removeprefix("rule "), 1)
+
+    return sorted((index for index in named(table, Role.CONTEXT) if index != text), key=depth)
+
+
+def _text_column(table: Table, out: Collector) -> int:
+    texts, filled = named(table, Role.TEXT), _filled(table)
+    if len(texts) == 1 and not _holds_codes(table, texts[0]):
+        return texts[0]
+    explicit = [index for index in texts if plain_name(table.names[index]) == "rule text"]
+    unnamed = [index for index in filled if _role(table, index) is Role.UNKNOWN]
+    for candidates in explicit, [i for i in texts if not _holds_codes(table, i)], unnamed:
+        if len(candidates) > 1:
+            candidates = [i for i in candidates if _holds_prose(table, i)] or candidates
+        if len(candidates) == 1:
+            return candidates[0]
+        if candidates:
+            break
+    if not candidates and len(texts) == 1:
+        return texts[0]
+    raise out.error(
+        table.line,
+        f"cannot tell which of {_listed(table, candidates)} holds the rules: "
+        f"choose with {COLUMN_OPTION}",
+    )
+
+
+def _role(table: Table, index: int) -> Role:
+    return role_of(table.names[index]) if index < len(table.names) else Role.UNKNOWN
+
+
+def _width(table: Table) -> int:
+    return max([len(table.names), *(len(row.cells) for row in table.rows[:_SAMPLE_ROWS])])
+
+
+def _sample(table: Table, index: int) -> list[str]:
+    return [cell for row in table.rows[:_SAMPLE_ROWS] if (cell := row.cell(index))]
+
+
+def _filled(table: Table) -> list[int]:
+    return [index for index in range(_width(table)) if _sample(table, index)]
+
+
+def _holds_prose(table: Table, index: int) -> bool:
+    cells = _sample(table, index)
+    return bool(cells) and sum(map(is_prose, cells)) * 2 >= len(cells)
+
+
+def _holds_codes(table: Table, index: int) -> bool:
+    return all(map(is_code, _sample(table, index)))
+
+
+def _listed(table: Table, indices: list[int] | None = None) -> str:
+    def label(index: int) -> str:
+        name = Row(0, table.names).cell(index) or "".join(_sample(table, index)[:1])
+        return f"{index + 1} ({name[:30]!r})"
+
+    return ", ".join(map(label, (indices or range(_width(table)))[:20]))

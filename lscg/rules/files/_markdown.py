@@ -1,0 +1,204 @@
+"""Markdown: each list item, paragraph and table row is a rule, under its headings."""
+
+import html
+import re
+from collections.abc import Sequence
+
+from markdown_it import MarkdownIt
+from markdown_it.tree import SyntaxTreeNode as Block
+
+from lscg.reading.content import without_front_matter
+from lscg.reading.rows import Row
+from lscg.reading.source import MAX_DEPTH
+from lscg.rules.files._collector import Collector, Headings, after_lead_in
+from lscg.rules.files._columns import context_columns, find_column, id_column, named
+from lscg.rules.files._names import Role, ends_sentence, plain_name
+from lscg.rules.files._table import Table
+
+_LISTS = ("bullet_list", "ordered_list")
+_CODE = ("fence", "code_block")
+_PASTED_BULLET = re.compile(r"^([ \t]*)[\u2022\u25e6\u25aa\u25cf][ \t]*", re.MULTILINE)
+_TASK_BOX = re.compile(r"^\[[ xX]\]\s+")
+_NAVIGATION = re.compile(r"(?:[\d.\s|\u00b7-]*+\[[^\]]*+\]\(#[^)]*+\))+|\[+_?TOC_?\]+", re.I)
+_CONTENTS = ("contents", "table of contents", "toc")
+_ANNOUNCES = re.compile(r"\b(?:the following|as follows|(?:listed|the \w+) below)\b[^.]*\.$", re.I)
+_ANCHOR = re.compile(r"\s*\{#[^}]*\}$")
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1>|\Z)", re.DOTALL)
+_BLOCK_END = re.compile(r"</(?:p|li|tr|div|summary|h\d)>|<li>", re.IGNORECASE)
+_TAG = re.compile(r"<[^<>]*>")
+# Any other tag, such as <name>, is a placeholder in the rule's text.
+_STYLE_TAG = re.compile(r"<!--|</?(?:a|b|i|u|em|strong|span|su[bp]|code|kbd|mark|img|font)\b", re.I)
+_CELL_BORDER = re.compile(r"(?<!\\)\|")
+
+
+def read_markdown(text: str, out: Collector) -> None:
+    # After a no-break space, Markdown would join a list's items into one paragraph.
+    text = _PASTED_BULLET.sub(r"\1- ", without_front_matter(text.replace("\xa0", " ")))
+    # The parser silently drops whatever lies deeper than its limit.
+    parser = MarkdownIt(options_update={"maxNesting": MAX_DEPTH + 2})
+    tokens = parser.enable(["table", "strikethrough"]).parse(text)
+    for token in tokens:
+        if token.level > MAX_DEPTH and token.map:
+            raise out.error(token.map[0] + 1, f"lists may be nested at most {MAX_DEPTH // 2} deep")
+    _Document(text.split("\n"), out).read(Block(tokens).children)
+
+
+class _Document:
+    def __init__(self, lines: list[str], out: Collector) -> None:
+        self.lines = lines
+        self.out = out
+
+    def read(self, blocks: list[Block]) -> None:
+        starts = [index for index, block in enumerate(blocks) if block.type == "heading"]
+        self._blocks(blocks[: starts[0]] if starts else blocks, (), "")
+        above: dict[str, str] = {}
+        for start, end in zip(starts, [*starts[1:], len(blocks)], strict=False):
+            heading, body = blocks[start], blocks[start + 1 : end]
+            title = _ANCHOR.sub("", _text(heading))
+            above = {tag: name for tag, name in above.items() if tag < heading.tag}
+            above[heading.tag] = title
+            if plain_name(title) in _CONTENTS and body and _lists_headings(body[0], blocks):
+                body = body[1:]
+            elif not body and (end == len(blocks) or blocks[end].tag <= heading.tag):
+                self.out.report(_line(heading), f"skipped the heading {title[:40]!r}: it is empty")
+            # Rules may follow a table of contents with no heading of their own.
+            headings = tuple(name for name in above.values() if plain_name(name) not in _CONTENTS)
+            self._blocks(body, headings, title if title.endswith(":") else "")
+
+    def _blocks(self, blocks: Sequence[Block], headings: Headings, lead_in: str) -> None:
+        blocks = [block for block in blocks if block.type != "html_block" or _html_texts(block)]
+        current = lead_in
+        for position, block in enumerate(blocks):
+            following = blocks[position + 1].type if position + 1 < len(blocks) else ""
+            if block.type in ("paragraph", "heading"):
+                current = lead_in
+                text = "" if _is_navigation(block) else _text(block)
+                if following in _LISTS and _introduces(text):
+                    current = after_lead_in(lead_in, text)
+                    if not _has_rules(blocks[position + 1]):
+                        self._check_contents(block, text)
+                elif following in ("table", "blockquote") and text.endswith(":"):
+                    current = after_lead_in(lead_in, text)
+                elif text:
+                    self.out.add(_line(block), after_lead_in(lead_in, text), "", headings)
+            elif block.type in _LISTS:
+                for item in block.children:
+                    self._item(item, headings, current)
+            elif block.type == "table":
+                self._table(block, headings, current)
+            elif block.type == "blockquote":
+                self._blocks(block.children, headings, current)
+            elif block.type == "html_block":
+                for text in _html_texts(block):
+                    self.out.add(_line(block), text, "", headings)
+            elif block.type in _CODE:
+                self.out.report(_line(block), f"skipped the code {block.content.strip()[:40]!r}")
+
+    def _check_contents(self, block: Block, text: str) -> None:
+        if plain_name(text) not in _CONTENTS:
+            self.out.report(_line(block), f"skipped {text[:40]!r}: it introduces no rules")
+
+    def _item(self, item: Block, headings: Headings, lead_in: str) -> None:
+        """Its paragraphs are one rule, or the lead-in of the list that is nested in it."""
+        parts, nested = [], list(item.children)
+        while nested and nested[0].type in ("paragraph", "heading", *_CODE):
+            block = nested.pop(0)
+            if not _is_navigation(block):
+                parts.append(block.content.strip() if block.type in _CODE else _text(block))
+        text = _TASK_BOX.sub("", "\n\n".join(filter(None, parts)))
+        if nested and nested[0].type in _LISTS and _has_rules(nested[0]) and _introduces(text):
+            lead_in = after_lead_in(lead_in, text)
+        elif text:
+            self.out.add(_line(item), after_lead_in(lead_in, text), "", headings)
+            headings = (*headings, text)
+        self._blocks(nested, headings, lead_in)
+
+    def _table(self, block: Block, headings: Headings, lead_in: str) -> None:
+        header, *rows = (
+            Row(_line(row), [_text(cell) for cell in row.children])
+            for part in block.children
+            for row in part.children
+        )
+        table = Table(header.cells, rows, header.line)
+        chosen = find_column(table, self.out)
+        own_id, context = id_column(table, chosen), context_columns(table, chosen)
+        rest = [index for index in range(len(header.cells)) if index not in (own_id, *context)]
+        if chosen is not None or not rest:
+            rest = [len(header.cells) - 1 if chosen is None else chosen]
+        main = rest if len(rest) == 1 else [i for i in named(table, Role.TEXT) if i in rest][:1]
+        for row in rows:
+            if len(_CELL_BORDER.split(self.lines[row.line - 1].strip("> \t|"))) > len(row.cells):
+                raise self.out.error(
+                    row.line, "the row has more cells than the header: write a | in a rule as \\|"
+                )
+            text = _row_text(header, row, main, rest)
+            self.out.add(
+                row.line,
+                text and after_lead_in(lead_in, text),
+                "" if own_id is None else row.cell(own_id),
+                (*headings, *map(row.cell, context)),
+            )
+
+
+def _row_text(header: Row, row: Row, main: list[int], columns: list[int]) -> str:
+    """Give "No flash (Place: temples)": in a document, the other cells are part of the rule."""
+    details = "; ".join(
+        after_lead_in(header.cell(index), row.cell(index))
+        for index in columns
+        if index not in main and row.cell(index)
+    )
+    text = row.cell(main[0]) if main else ""
+    return f"{text} ({details})" if text and details else text or details
+
+
+def _introduces(text: str) -> bool:
+    return bool(text) and (not ends_sentence(text) or bool(_ANNOUNCES.search(text[-200:])))
+
+
+def _is_navigation(block: Block) -> bool:
+    return block.type == "paragraph" and bool(_NAVIGATION.fullmatch(block.children[0].content))
+
+
+def _has_rules(block: Block) -> bool:
+    if block.type == "paragraph":
+        return not _is_navigation(block) and bool(_text(block))
+    return block.type not in (*_LISTS, "list_item") or any(map(_has_rules, block.children))
+
+
+def _lists_headings(block: Block, document: list[Block]) -> bool:
+    """Tell a table of contents without links from the rules for a suitcase's contents."""
+    if block.type not in _LISTS:
+        return False
+    titles = {plain_name(_text(other)) for other in document if other.type == "heading"}
+    items = [node for node in block.walk() if node.type == "paragraph"]
+    return all(
+        plain_name(_text(item)) in titles or item.children[0].content.startswith("[")
+        for item in items
+    )
+
+
+def _text(node: Block) -> str:
+    """The words that a reader sees. Struck-out ones no longer apply."""
+
+    def shown(node: Block) -> str:
+        if node.type in ("s", "image"):
+            return ""
+        if node.type.endswith("break"):
+            return " "
+        if node.type == "html_inline" and node.content.lower().startswith("<br"):
+            return " "
+        if node.type == "html_inline" and _STYLE_TAG.match(node.content):
+            return ""
+        return "".join(map(shown, node.children)) if node.children else node.content
+
+    return re.sub("  +", " ", shown(node)).strip()
+
+
+def _html_texts(block: Block) -> list[str]:
+    parts = _BLOCK_END.split(_COMMENT.sub("", block.content))
+    texts = (" ".join(html.unescape(_TAG.sub(" ", part)).split()) for part in parts)
+    return list(filter(None, texts))
+
+
+def _line(block: Block) -> int:
+    return block.map[0] + 1 if block.map else 1

@@ -1,0 +1,142 @@
+"""Labelled pairs of a text and a rule that binds it."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from lscg.reading.content import is_archive, read_bytes, read_content
+from lscg.reading.nodes import Mapping, Node, Scalar, Sequence
+from lscg.reading.rows import Row
+from lscg.reading.source import Source
+from lscg.rules.files._collector import loss_in
+from lscg.rules.files._formats import sniff
+from lscg.rules.files._names import names, plain_name
+from lscg.rules.files._records import as_columns, as_rows, cell_of
+from lscg.rules.files._table import Table, delimited_table, find_table
+
+# In order of preference: beside "rule", an "id" numbers the pairs.
+_RULE_NAMES = ("rule", "rules", "rule id", "rule ids", "rule text", "id")
+_LABEL_WORDS = names(
+    "label labels relevant relevance pair match matches applies applicable binds binding positive "
+    "gold target"
+)
+# A rule binds a text that obeys it as much as one that breaks it.
+_YES = names("1 true yes y positive relevant match applies binding violated satisfied")
+_NO = names("0 -1 false no n negative irrelevant unrelated none")
+
+
+def read_pairs(path: Path) -> list[tuple[str, str]]:
+    """Read each text with its rule, which is an id or the rule's own text, as written."""
+    out = Source(str(path), "file of pairs")
+    tables = list(_tables(path, out))
+    usable = [table for _, table in tables if _columns(table)]
+    if tables and not usable:
+        found = ", ".join(repr(name[:30]) for name in tables[0][1].names[:20]) or "no header"
+        raise out.error(
+            tables[0][1].line,
+            f"pairs need the columns 'text' and 'rule' (or 'rule_id'), and this has {found}",
+        )
+    pairs: list[tuple[str, str]] = []
+    unpaired: list[int] = []
+    for out.sheet, table in tables:
+        columns = _columns(table)
+        if columns is None:
+            out.report(table.line, "skipped what has no 'text' or no 'rule'")
+            continue
+        labels = [i for i, name in enumerate(table.names) if _is_label(name)]
+        for row in table.rows:
+            text, rule = map(row.cell, columns)
+            if loss := loss_in(text) or loss_in(rule):
+                out.report(row.line, f"skipped {loss}")
+            elif not (text and rule):
+                out.report(row.line, f"skipped a pair without its {'rule' if text else 'text'}")
+            elif all(_is_pair(table.names[i], row.cell(i), row.line, out) for i in labels):
+                pairs.append((text, rule))
+            else:
+                unpaired.append(row.line)
+    if unpaired:
+        out.sheet = ""
+        out.report(unpaired[0], f"skipped rows that are not labelled as pairs: {len(unpaired):,}")
+    out.finish(len(pairs), "pairs")
+    return pairs
+
+
+def _columns(table: Table) -> tuple[int, int] | None:
+    plain = [plain_name(name) for name in table.names]
+    rule = next((name for name in _RULE_NAMES if name in plain), None)
+    return (plain.index("text"), plain.index(rule)) if rule and "text" in plain else None
+
+
+def _is_label(name: str) -> bool:
+    return not _LABEL_WORDS.isdisjoint(plain_name(name).split()[-1:])
+
+
+def _is_pair(name: str, label: str, line: int, out: Source) -> bool:
+    with suppress(ValueError):
+        label = f"{float(label):g}"
+    if label and label.casefold() not in _YES | _NO:
+        raise out.error(
+            line,
+            f"cannot tell whether the {name!r} {label[:40]!r} marks a pair: "
+            "write 1 or 0, or remove that column if every row is a pair",
+        )
+    return label.casefold() in _YES
+
+
+def _tables(path: Path, out: Source) -> Iterator[tuple[str, Table]]:
+    """Each table, with its sheet's name if there are several."""
+    raw = read_bytes(path, out)
+    if is_archive(raw):
+        from lscg.reading.workbook import read_sheets
+
+        sheets = [(name, rows) for name, rows in read_sheets(raw, out) if rows]
+        for name, rows in sheets:
+            out.sheet = name if len(sheets) > 1 else ""
+            yield out.sheet, find_table(rows, "text", out)
+        return
+    text, kind, document = read_content(raw, path.suffix, out)
+    lines = text.split("\n")
+    if document is not None:
+        documents = [document]
+    elif (kind or sniff(lines, "", None)) == "yaml":
+        from lscg.reading.yaml_nodes import parse_yaml
+
+        documents = parse_yaml(text, out)
+    else:
+        yield "", delimited_table(lines, "text", out)
+        return
+    for node in documents:
+        yield from (("", table) for table in _tree_tables(node, out))
+
+
+def _tree_tables(node: Node, out: Source) -> Iterator[Table]:
+    if isinstance(node, Sequence):
+        if rows := as_rows(node):
+            yield find_table(rows, "text", out)
+        else:
+            for item in node.items:
+                yield from _tree_tables(item, out)
+    elif isinstance(node, Scalar):
+        if not node.is_null:
+            yield Table([], [], node.line)
+    elif table := as_columns(node):
+        yield table
+    else:
+        nested = [value for _, value in node.pairs if not isinstance(value, Scalar)]
+        if not nested or any(plain_name(key.text) == "text" for key, _ in node.pairs):
+            yield _record(node)
+        else:
+            for value in nested:
+                yield from _tree_tables(value, out)
+
+
+def _record(node: Mapping) -> Table:
+    """One row, or one for each rule if the object lists several."""
+    table = Table([key.text for key, _ in node.pairs], [], node.line)
+    cells = [cell_of(value) for _, value in node.pairs]
+    if columns := _columns(table):
+        index = columns[1]
+        rules = node.pairs[index][1]
+        for rule in rules.items if isinstance(rules, Sequence) and rules.items else [rules]:
+            table.rows.append(Row(node.line, [*cells[:index], cell_of(rule), *cells[index + 1 :]]))
+    return table
