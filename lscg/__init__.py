@@ -9,31 +9,51 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from lscg.errors import LscgError
     from lscg.rewrite.rewriter import Rewrite, Rewriter
+    from lscg.rules.checker import RuleChecker
+    from lscg.rules.generation import Answer
+    from lscg.rules.pool import RulePool
+    from lscg.rules.rule import Rule, ScoredRule
+    from lscg.rules.training import Training
+    from lscg.rules.verdicts import Verdict
     from lscg.words.entry import Entry, Match
     from lscg.words.lists import ListWarning
     from lscg.words.streaming import StreamFilter
     from lscg.words.wordlist import WordList
 
 __all__ = [
+    "Answer",
     "Entry",
     "ListWarning",
     "LscgError",
     "Match",
     "Rewrite",
     "Rewriter",
+    "Rule",
+    "RuleChecker",
+    "RulePool",
+    "ScoredRule",
     "StreamFilter",
+    "Training",
+    "Verdict",
     "WordList",
 ]
 
 # Each name loads on first use, so that a quick check pays for nothing else.
 _MODULES = {
+    "Answer": "rules.generation",
     "Entry": "words.entry",
     "ListWarning": "words.lists",
     "LscgError": "errors",
     "Match": "words.entry",
     "Rewrite": "rewrite.rewriter",
     "Rewriter": "rewrite.rewriter",
+    "Rule": "rules.rule",
+    "RuleChecker": "rules.checker",
+    "RulePool": "rules.pool",
+    "ScoredRule": "rules.rule",
     "StreamFilter": "words.streaming",
+    "Training": "rules.training",
+    "Verdict": "rules.verdicts",
     "WordList": "words.wordlist",
 }
 

@@ -13,8 +13,11 @@ from lscg.errors import LscgError
 from lscg.words.lists import ListWarning
 
 _COMMANDS = {
-    "check": "find banned words in files, folders or standard input",
+    "check": "find banned words and broken rules in files, folders or standard input",
     "rewrite": "print a text with its banned words rewritten",
+    "focus": "shortlist the rules that bind each line of a text",
+    "generate": "do a task under a pool of rules",
+    "train": "fit the rule filter to labelled pairs of text and rule",
 }
 _INTERRUPTED = 130
 
@@ -52,7 +55,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _parser(arguments: Sequence[str]) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="lscg",
-        description="Keep banned words out of text.",
+        description="Keep text free of banned words, and within a pool of rules.",
         epilog="Exit status: 0 clean, 1 violations, 2 error.",
         allow_abbrev=False,
     )

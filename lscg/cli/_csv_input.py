@@ -8,11 +8,9 @@ from functools import partial
 from itertools import chain, islice
 
 from lscg.cli._console import notify
-from lscg.cli._findings import Finding
-from lscg.cli._records import MAX_RECORD_LENGTH, Record, findings_in, lines_of, too_long
+from lscg.cli._records import MAX_RECORD_LENGTH, Record, Selection, lines_of, too_long
 from lscg.errors import LscgError
 from lscg.words.normalise import fold
-from lscg.words.wordlist import WordList
 
 _DELIMITERS = "\t;,|"
 # A file with one column may hold any of those in its text, but not this noncharacter.
@@ -20,9 +18,7 @@ _NO_DELIMITER = "\uffff"
 _MAX_TITLE_ROWS = 20
 
 
-def findings_in_column(
-    words: WordList, chunks: Iterable[str], name: str, column: str
-) -> Iterator[Finding | LscgError]:
+def values_in_column(chunks: Iterable[str], name: str, column: str) -> Iterator[Selection]:
     csv.field_size_limit(MAX_RECORD_LENGTH)
     lines = lines_of(chunks, name)
     if not (top := list(islice(lines, _MAX_TITLE_ROWS))):
@@ -35,7 +31,7 @@ def findings_in_column(
             notify(f"warning: {name}:{record.line}: cells beyond column {width} were not checked")
         if index < len(cells):
             positions = partial(_positions, record.raw, delimiter, index)
-            yield from findings_in(words, record, [(cells[index], positions)])
+            yield Selection(record, [(cells[index], positions)])
 
 
 def _find_column(top: list[Record], name: str, column: str) -> tuple[str, int, int, int]:

@@ -25,6 +25,13 @@ Value = tuple[str, Callable[[], Sequence[int]]]
 """A text in a record, and a way to learn where each character starts there, and the last ends."""
 
 
+class Selection(NamedTuple):
+    """The texts to check in a record."""
+
+    record: Record
+    values: list[Value]
+
+
 def lines_of(chunks: Iterable[str], name: str) -> Iterator[Record]:
     rest, offset, number = "", 0, 1
     for chunk in chunks:
@@ -42,7 +49,7 @@ def lines_of(chunks: Iterable[str], name: str) -> Iterator[Record]:
 def too_long(name: str, line: int) -> LscgError:
     return LscgError(
         f"{name}:{line}: a record may have at most {MAX_RECORD_LENGTH:,} characters; "
-        "without --column and --field there is no limit"
+        "only `check --words` without --column and --field has no limit"
     )
 
 

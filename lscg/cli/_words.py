@@ -11,14 +11,14 @@ from lscg.words.spellings import MatchMode
 from lscg.words.wordlist import WordList
 
 
-def add_word_list_arguments(parser: argparse.ArgumentParser) -> None:
+def add_word_list_arguments(parser: argparse.ArgumentParser, *, required: bool = True) -> None:
     group = parser.add_argument_group("word list")
     group.add_argument(
         "--words",
         metavar="LIST",
         type=Path,
         action="append",
-        required=True,
+        required=required,
         help="banned words: text, CSV, TSV, xlsx, JSON, YAML, Markdown or a Vale rule; repeatable",
     )
     group.add_argument(
@@ -49,6 +49,12 @@ def word_list_from(args: argparse.Namespace) -> WordList:
     if allowed == banned and args.allow == args.words:
         raise LscgError("--allow reads the same entries as --words: name its --allow-column")
     return WordList(banned, allow=allowed, match=args.match)
+
+
+def optional_word_list(args: argparse.Namespace) -> WordList | None:
+    if not args.words and (args.allow or args.words_column or args.allow_column):
+        raise LscgError("--allow and the word list's columns need --words")
+    return word_list_from(args) if args.words else None
 
 
 def _entries(paths: list[Path], column: str | None, *, allow_list: bool) -> list[Entry]:

@@ -1,46 +1,64 @@
-"""`lscg check`: report every banned word."""
+"""`lscg check`: report every banned word, and a verdict on the rules that bind each line."""
 
 import argparse
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
 from lscg.cli._console import CLEAN, ERROR, VIOLATIONS, notify
-from lscg.cli._csv_input import findings_in_column
+from lscg.cli._csv_input import values_in_column
 from lscg.cli._findings import Finding, findings_in_text
 from lscg.cli._inputs import STDIN, files_under, read_blocks
-from lscg.cli._jsonl_input import findings_in_field
+from lscg.cli._jsonl_input import values_in_field
+from lscg.cli._log import log_shown
+from lscg.cli._models import add_model_arguments
+from lscg.cli._records import Selection, findings_in, lines_of
 from lscg.cli._report import Tally, formatter
-from lscg.cli._words import add_word_list_arguments, word_list_from
+from lscg.cli._rules import add_rule_arguments
+from lscg.cli._words import add_word_list_arguments, optional_word_list
 from lscg.errors import LscgError
 from lscg.textfile import NotText, decode_blocks
 from lscg.words.wordlist import WordList
+
+if TYPE_CHECKING:
+    from lscg.cli._rule_check import RuleCheck
+
+_RULE_FLAGS = ("rules_column", "checkpoint", "encoder", "no_rerank", "llm", "model")
+
+NumberedText = tuple[int, str]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "paths", metavar="PATH", nargs="+", help=f"a file, a folder, or {STDIN} for standard input"
     )
-    add_word_list_arguments(parser)
+    add_word_list_arguments(parser, required=False)
+    add_rule_arguments(parser, k=5, required=False)
+    add_model_arguments(parser)
     part = parser.add_mutually_exclusive_group()
     part.add_argument("--column", help="check only this column of CSV input, by name or number")
     part.add_argument(
         "--field", help="check only this field of JSON Lines input; a.b for a nested one"
     )
     parser.add_argument("--format", choices=["text", "jsonl"], default="text")
+    parser.set_defaults(usage_error=parser.error)
 
 
 def run(args: argparse.Namespace) -> int:
-    words = word_list_from(args)
+    if not (args.words or args.rules):
+        args.usage_error("the following arguments are required: --words or --rules")
+    words, rules = optional_word_list(args), _rule_check(args)
     as_line, tally = formatter(args.format, terminal=sys.stdout.isatty()), Tally()
 
     def fail(error: LscgError) -> None:
         tally.errors += 1
         notify(f"error: {error}")
 
-    for name in files_under(args.paths, ignore=[*args.words, *args.allow], on_error=fail):
-        before = tally.matches
+    lists = [*(args.words or ()), *args.allow, *(args.rules or ())]
+    for name in files_under(args.paths, ignore=lists, on_error=fail):
+        before, texts = tally.matches, list[NumberedText]()
         try:
-            for finding in _findings(words, name, args):
+            for finding in _findings(words, name, args, texts if rules else None):
                 if isinstance(finding, LscgError):
                     fail(finding)
                 else:
@@ -53,17 +71,48 @@ def run(args: argparse.Namespace) -> int:
         except LscgError as error:
             fail(error)
         tally.with_matches += tally.matches > before
+        if rules:
+            with log_shown():
+                rules.report(name, texts)
     sys.stdout.flush()
-    notify(str(tally))
-    return ERROR if tally.errors else VIOLATIONS if tally.matches else CLEAN
+    if rules and rules.models.error:
+        fail(rules.models.error)
+    notify("; ".join(str(part) for part in (words and tally, rules) if part))
+    clean = not tally.matches and (rules is None or rules.passed)
+    return ERROR if tally.errors else CLEAN if clean else VIOLATIONS
+
+
+def _rule_check(args: argparse.Namespace) -> "RuleCheck | None":
+    if not args.rules:
+        if given := [flag for flag in _RULE_FLAGS if getattr(args, flag)]:
+            raise LscgError(f"--{given[0].replace('_', '-')} needs --rules")
+        return None
+    # Imported late, so that a check of words alone starts quickly.
+    from lscg.cli._rule_check import RuleCheck
+
+    return RuleCheck(args)
 
 
 def _findings(
-    words: WordList, name: str, args: argparse.Namespace
+    words: WordList | None, name: str, args: argparse.Namespace, texts: list[NumberedText] | None
 ) -> Iterator[Finding | LscgError]:
-    chunks = decode_blocks(read_blocks(name), name)
+    """The file is read once, since it may be a pipe: what rules must see is added to `texts`."""
+    chunks: Iterable[str] = decode_blocks(read_blocks(name), name)
+    selections: Iterator[Selection | LscgError]
     if args.column is not None:
-        return findings_in_column(words, chunks, name, args.column)
-    if args.field is not None:
-        return findings_in_field(words, chunks, name, args.field)
-    return findings_in_text(words, chunks)
+        selections = values_in_column(chunks, name, args.column)
+    elif args.field is not None:
+        selections = values_in_field(chunks, name, args.field)
+    else:
+        if texts is not None:
+            chunks = list(chunks)
+            texts += [(line.line, line.raw.rstrip("\r\n")) for line in lines_of(chunks, name)]
+        yield from findings_in_text(words, chunks) if words else ()
+        return
+    for selection in selections:
+        if isinstance(selection, LscgError):
+            yield selection
+            continue
+        if texts is not None:
+            texts += [(selection.record.line, text) for text, _ in selection.values]
+        yield from findings_in(words, *selection) if words else ()

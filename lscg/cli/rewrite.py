@@ -3,16 +3,15 @@
 import argparse
 import difflib
 import json
-import logging
 import sys
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import asdict, replace
 from typing import get_args
 
 from lscg.cli._console import CLEAN, ERROR, VIOLATIONS, notify
 from lscg.cli._inputs import STDIN, read_blocks
+from lscg.cli._log import log_shown
+from lscg.cli._models import add_model_arguments
 from lscg.cli._words import add_word_list_arguments, word_list_from
 from lscg.rewrite.outcome import OnFailure, Rewrite
 from lscg.textfile import Encoding, decode
@@ -23,16 +22,7 @@ _NO_LINE_END = b"\n\\ No newline at end of file\n"
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("path", metavar="PATH", help=f"a file, or {STDIN} for standard input")
     add_word_list_arguments(parser)
-    parser.add_argument(
-        "--llm",
-        metavar="URL",
-        help="an OpenAI-compatible server, with its key in LSCG_API_KEY (default: run here)",
-    )
-    parser.add_argument(
-        "--model",
-        metavar="NAME",
-        help="default: the server's only model, or here SmolLM2-1.7B-Instruct",
-    )
+    add_model_arguments(parser)
     parser.add_argument(
         "--on-failure",
         choices=get_args(OnFailure),
@@ -55,7 +45,7 @@ def run(args: argparse.Namespace) -> int:
     words, models = word_list_from(args), Models(args.llm, args.model)
     raw = b"".join(read_blocks(args.path))
     source, encoding = decode(raw, args.path)
-    with _log_shown():
+    with log_shown():
         [revision] = revise([source], words, models.repair, unwrap=args.format != "jsonl")
     lines = revision.by_line(args.on_failure)
 
@@ -79,23 +69,6 @@ def run(args: argparse.Namespace) -> int:
         notify(f"error: {models.error}")
         return ERROR
     return VIOLATIONS if counts.keys() - {"rewritten"} else CLEAN
-
-
-class _Notifier(logging.Handler):
-    def emit(self, record: logging.LogRecord) -> None:
-        notify(("warning: " if record.levelno >= logging.WARNING else "") + record.getMessage())
-
-
-@contextmanager
-def _log_shown() -> Iterator[None]:
-    """Warnings, and on a terminal the progress too."""
-    logger, handler = logging.getLogger("lscg.rewrite"), _Notifier()
-    logger.setLevel(logging.INFO if sys.stderr.isatty() else logging.WARNING)
-    logger.addHandler(handler)
-    try:
-        yield
-    finally:
-        logger.removeHandler(handler)
 
 
 def _as_json(line: Rewrite) -> str:

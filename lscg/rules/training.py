@@ -1,0 +1,88 @@
+"""Training a pool's filter on a user's pairs, and measuring it on texts that were held out."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from lscg.errors import LscgError
+from lscg.rules.rule import Rule, encodable
+from lscg.seeding import stable_hash
+from lscg.words.normalise import sentence_key
+
+if TYPE_CHECKING:
+    from lscg.rules.index import RuleIndex
+
+_DEPTHS = (1, 5, 10, 30)
+_HELD_OUT_SHARE = 0.2
+_FEWEST_TEXTS = 10
+
+Examples = Mapping[str, Sequence[int]]
+"""Texts, each with the positions of the rules that bind it."""
+
+
+@dataclass(frozen=True)
+class Training:
+    trained_texts: int
+    held_out_texts: int
+    recall_before: dict[int, float]
+    """Of the untrained filter: the share of held-out pairs whose rule is among the best k, by k."""
+    recall_after: dict[int, float]
+
+
+def labelled(pairs: Iterable[tuple[str, str]], rules: Sequence[Rule]) -> Examples:
+    """Texts that differ only in case or punctuation are one, so that none is on both sides."""
+    by_id = {rule.id: position for position, rule in enumerate(rules)}
+    by_text = {" ".join(rule.text.split()): at for at, rule in reversed(list(enumerate(rules)))}
+    spellings: dict[str, str] = {}
+    examples: dict[str, set[int]] = {}
+    for number, (text, rule) in enumerate(pairs, start=1):
+        name = " ".join(str(rule).split())
+        if (position := by_id.get(name, by_text.get(name))) is None:
+            raise LscgError(f"pair {number}: {name[:60]!r} is neither a rule's id nor its text")
+        if not (text := encodable(text).strip()):
+            raise LscgError(f"pair {number} has no text")
+        text = spellings.setdefault(sentence_key(text) or text, text)
+        examples.setdefault(text, set()).add(position)
+    if len(examples) < _FEWEST_TEXTS:
+        raise LscgError(f"training needs {_FEWEST_TEXTS} different texts, and has {len(examples)}")
+    return {text: sorted(positions) for text, positions in examples.items()}
+
+
+def train_filter(
+    open_index: Callable[[], "RuleIndex"], examples: Examples, checkpoint: Path, *, seed: int
+) -> Training:
+    if checkpoint.is_dir() or not checkpoint.parent.is_dir():
+        raise LscgError(f"cannot write {checkpoint}: it must be a file in a folder that exists")
+    index = open_index()
+    from lscg.focus.weights import weights_as_bytes
+
+    texts = sorted(examples, key=lambda text: stable_hash(seed, text))
+    count = round(_HELD_OUT_SHARE * len(texts))
+    held_out, train = {text: examples[text] for text in texts[:count]}, texts[count:]
+    index.use(None)
+    before = _recall(index, held_out)
+    adapter = index.fit(train, [examples[text] for text in train], seed=seed)
+    index.use(adapter)
+    _write(checkpoint, weights_as_bytes(adapter, adapter.encoder))
+    return Training(len(train), count, before, _recall(index, held_out))
+
+
+def _recall(index: "RuleIndex", examples: Examples) -> dict[int, float]:
+    ranks = [
+        np.argsort(np.argsort(-scores, kind="stable"))[list(positions)]
+        for scores, positions in zip(index.scores(list(examples)), examples.values(), strict=True)
+    ]
+    return {depth: float(np.mean(np.concatenate(ranks) < depth)) for depth in _DEPTHS}
+
+
+def _write(path: Path, content: bytes) -> None:
+    # By another name first, so that a failure leaves an earlier checkpoint whole.
+    draft = path.with_name(f".{path.name}.new")
+    try:
+        draft.write_bytes(content)
+        draft.replace(path)
+    except OSError as error:
+        raise LscgError(f"cannot write {path}: {error.strerror}") from error
