@@ -7,7 +7,7 @@ ifneq ($(wildcard ../shared/data/mirror),)
 export LSCG_MIRROR ?= $(abspath ../shared/data/mirror)
 endif
 
-.PHONY: setup run studies demo test test-sglang bench
+.PHONY: setup run studies rules demo test test-sglang bench
 
 setup: .venv/.installed
 
@@ -32,6 +32,9 @@ studies: setup
 	.venv/bin/dvc repro studies/dvc.yaml
 	.venv/bin/dvc repro report
 
+rules: setup
+	.venv/bin/dvc repro studies/rules/dvc.yaml
+
 demo: setup
 	.venv/bin/python -m pipeline.demo
 	cd .demo && dvc repro && python -m pipeline.summary
@@ -47,7 +50,7 @@ test: setup
 test-sglang: setup
 	.venv/bin/pytest -m sglang
 
-BENCHMARKS ?= morphology scanning command filters engine
+BENCHMARKS ?= morphology scanning command filters rules engine
 
 bench: setup
 	@for name in $(BENCHMARKS); do .venv/bin/python -m benchmarks.$$name || exit $$?; done

@@ -277,6 +277,7 @@ stages:
       - lscg/focus/network.py
       - lscg/focus/protocol.py
       - lscg/focus/training.py
+      - lscg/focus/weights.py
       - lscg/pretrained.py
       - pipeline/embeddings.py
       - pipeline/plots.py
@@ -304,6 +305,7 @@ stages:
       - lscg/focus/late_network.py
       - lscg/focus/network.py
       - lscg/focus/protocol.py
+      - lscg/focus/weights.py
       - lscg/pretrained.py
       - lscg/seeding.py
       - lscg/words/bulk.py
@@ -345,6 +347,7 @@ stages:
       - lscg/focus/late_training.py
       - lscg/focus/network.py
       - lscg/focus/protocol.py
+      - lscg/focus/weights.py
       - lscg/pretrained.py
       - lscg/seeding.py
       - lscg/words/bulk.py
@@ -407,6 +410,7 @@ stages:
       - lscg/focus/late_network.py
       - lscg/focus/network.py
       - lscg/focus/protocol.py
+      - lscg/focus/weights.py
       - lscg/pretrained.py
       - pipeline/embeddings.py
       - pipeline/shortlists.py
@@ -432,6 +436,7 @@ stages:
       - lscg/focus/late_network.py
       - lscg/focus/network.py
       - lscg/focus/protocol.py
+      - lscg/focus/weights.py
       - lscg/pretrained.py
       - lscg/words/normalise.py
       - pipeline/embeddings.py
@@ -456,6 +461,7 @@ stages:
       - lscg/focus/late_network.py
       - lscg/focus/network.py
       - lscg/focus/protocol.py
+      - lscg/focus/weights.py
       - lscg/pretrained.py
       - lscg/seeding.py
       - lscg/words/bulk.py

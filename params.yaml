@@ -126,3 +126,20 @@ studies:
     sentences: 1000
     temperature: 0.4
     seed: 13
+
+# For `make rules` only.
+rules:
+  seed: 13
+  filters:
+    sizes: [1, 5, 20, 100, 1000] # a size beyond a set stands for all its rules
+    focusnet: {learning_rate: 0.001, epochs: 24, batch_size: 64}
+  violations:
+    model:
+      name: HuggingFaceTB/SmolLM2-1.7B-Instruct
+      engine: embedded
+      answer_mode: constrained
+      max_tokens: 32
+    k: 3
+    strategies:
+      simple: {sizes: [1, 5, 20], sentences: 100, temperature: 0}
+      one_by_one: {sizes: [1, 5, 20, 1000], sentences: 100, temperature: 0}

@@ -70,6 +70,7 @@ def _threshold(value: object) -> object:
 
 File = Annotated[str, AfterValidator(_existing_file)]
 Url = Annotated[str, AfterValidator(_server_url)]
+RuleStrategy = Literal["simple", "one_by_one"]
 ModeratorStrategy = Literal["simple", "focusnet", "verified"]
 
 
@@ -209,6 +210,39 @@ class Score(Section):
     confidence: Annotated[float, Field(gt=0, lt=1)]
 
 
+class RuleFoCusNet(Section):
+    """What replaces `train`'s settings, which are for 200 times as many rows."""
+
+    learning_rate: Positive
+    epochs: PositiveInt
+    batch_size: Annotated[int, Field(ge=2)]
+
+
+class RuleFilters(Section):
+    sizes: Sizes
+    focusnet: RuleFoCusNet
+    encoders: list[Name] = Field(default_factory=list)
+
+
+class RuleViolations(Section):
+    model: CheckerModel
+    k: Annotated[int, Field(ge=1, le=30)]
+    strategies: Annotated[dict[RuleStrategy, StrategyGrid], Field(min_length=1)]
+
+
+class Rules(Section):
+    seed: Seed
+    filters: RuleFilters
+    violations: RuleViolations
+
+    @model_validator(mode="after")
+    def _shortlists_exist(self) -> Self:
+        grid = self.violations.strategies.get("one_by_one")
+        if grid and (missing := sorted(set(grid.sizes) - set(self.filters.sizes))):
+            raise ValueError(f"one_by_one.sizes: {missing} not in rules.filters.sizes")
+        return self
+
+
 class Params(Section):
     sources: Sources
     holdout: Holdout
@@ -226,6 +260,7 @@ class Params(Section):
     # An older file without these still loads, and the first stage that needs one says so.
     late: Late | None = None
     studies: Studies | None = None
+    rules: Rules | None = None
 
     @model_validator(mode="after")
     def _sections_agree(self) -> Self:

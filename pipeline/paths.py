@@ -4,11 +4,16 @@ from pathlib import Path
 
 PARAMS = Path("params.yaml")
 GEM_ORIGIN = Path("data/origins/gem.yaml")
+RULE_ORIGINS = [
+    Path(f"data/origins/{name}.yaml")
+    for name in ("moral_stories", "or_sharc_rules", "or_sharc_cases")
+]
 
 # Outside DVC, which deletes a stage's outputs before it runs.
 DOWNLOADS = Path("data/downloads")
 STORE = Path("data/replies.duckdb")
 SEARCH_PROGRESS = Path("data/search")
+RULE_VECTORS = Path("data/rule_vectors")
 
 ENGINES = Path("data/engines.json")
 MODERATOR_ENGINES = Path("data/moderator_engines.json")
@@ -35,6 +40,11 @@ STUDY_COMMONNET = Path("data/studies/commonnet.parquet")
 STUDY_PROBES = Path("data/studies/probes.parquet")
 STUDY_EMBEDDINGS = Path("data/studies/embeddings.parquet")
 EXTRACTIONS = Path("data/studies/extractions.parquet")
+
+RULES = Path("data/rules/rules.parquet")
+RULE_CASES = Path("data/rules/cases.parquet")
+RULE_SHORTLISTS = Path("data/rules/shortlists.parquet")
+RULE_TRIALS = Path("data/rules/trials.parquet")
 
 REPORT = Path("reports/report.html")
 HEADLINE = Path("metrics/plots/headline.svg")

@@ -163,6 +163,28 @@ EXTRACTIONS = _table(
     key=["model", "filter", "size", "id"],
 )
 
+_RULE = {"set": _text(), "rule": _text(), "part": _one_of("train", "test")}
+
+RULES = _table("rules", _RULE, Check(_has_rows), key=["set", "rule"])
+RULE_CASES = _table(
+    "rule cases",
+    {**_RULE, "id": _count(), "text": _text(), "label": _one_of("violates", "follows", "asks")},
+    Check(_has_rows),
+    key=["set", "id"],
+)
+RULE_SHORTLISTS = _table(
+    "rule shortlists",
+    {
+        "set": _text(),
+        "filter": _text(),
+        "size": _count(1),
+        "id": _count(),
+        "rank": _count(1),
+        "best": _words(minimum=1),
+    },
+    key=["set", "filter", "size", "id"],
+)
+
 _REWRITE = {
     "model": _text(),
     "strategy": _text(),

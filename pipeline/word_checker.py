@@ -54,7 +54,7 @@ def run_cell(cell: Cell, settings: WordChecker, engine: StoredEngine) -> pd.Data
             "size": cell.size,
             "id": pool.id,
             "invalid": pool.invalid,
-            **_outcome(transcript, engine.model),
+            **outcome_of(transcript, engine.model),
         }
         for pool, transcript in zip(pools.itertuples(), transcripts, strict=True)
     )
@@ -71,7 +71,7 @@ def words_shown(pools: pd.DataFrame, filter_name: str | None) -> list[list[str]]
     return [list(kept[len(row.words), row.id]) for row in pools.itertuples()]
 
 
-def _outcome(transcript: Transcript, model: str) -> dict[str, object]:
+def outcome_of(transcript: Transcript, model: str) -> dict[str, object]:
     replies = [reply for _, reply in transcript.exchanges]
     deciding = transcript.deciding_reply
     return {

@@ -60,6 +60,7 @@ stages:
       - lscg/focus/network.py
       - lscg/focus/protocol.py
       - lscg/focus/training.py
+      - lscg/focus/weights.py
       - lscg/pretrained.py
       - pipeline/embeddings.py
       - pipeline/studies/variants.py
@@ -90,6 +91,7 @@ stages:
       - lscg/focus/late_network.py
       - lscg/focus/network.py
       - lscg/focus/protocol.py
+      - lscg/focus/weights.py
       - lscg/pretrained.py
       - lscg/seeding.py
       - lscg/words/bulk.py
@@ -135,6 +137,7 @@ stages:
       - lscg/focus/network.py
       - lscg/focus/protocol.py
       - lscg/focus/training.py
+      - lscg/focus/weights.py
       - lscg/pretrained.py
       - lscg/seeding.py
       - lscg/words/bulk.py

@@ -13,10 +13,11 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session", autouse=True)
-def _no_outside_services():
+def _no_outside_services(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         for name in ("LSCG_MIRROR", "LSCG_API_KEY", "PREFECT_API_URL", "PREFECT_HOME"):
             patch.delenv(name, raising=False)
+        patch.setenv("LSCG_CACHE", str(tmp_path_factory.mktemp("cache")))
         yield
 
 

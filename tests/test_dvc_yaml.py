@@ -10,7 +10,7 @@ from tests.support import ROOT
 
 STAGES = {
     f"{file}:{name}": stage
-    for file in ("dvc.yaml", "studies/dvc.yaml")
+    for file in ("dvc.yaml", "studies/dvc.yaml", "studies/rules/dvc.yaml")
     for name, stage in YAML(typ="safe", pure=True).load(ROOT / file)["stages"].items()
 }
 # These validate, name paths or report errors: no change to them changes a result.

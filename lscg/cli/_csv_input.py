@@ -8,9 +8,11 @@ from functools import partial
 from itertools import chain, islice
 
 from lscg.cli._console import notify
-from lscg.cli._records import MAX_RECORD_LENGTH, Record, Selection, lines_of, too_long
+from lscg.cli._findings import Finding
+from lscg.cli._records import MAX_RECORD_LENGTH, Record, Texts, findings_in, lines_of, too_long
 from lscg.errors import LscgError
 from lscg.words.normalise import fold
+from lscg.words.wordlist import WordList
 
 _DELIMITERS = "\t;,|"
 # A file with one column may hold any of those in its text, but not this noncharacter.
@@ -18,7 +20,13 @@ _NO_DELIMITER = "\uffff"
 _MAX_TITLE_ROWS = 20
 
 
-def values_in_column(chunks: Iterable[str], name: str, column: str) -> Iterator[Selection]:
+def findings_in_column(
+    words: WordList | None,
+    chunks: Iterable[str],
+    name: str,
+    column: str,
+    texts: Texts | None = None,
+) -> Iterator[Finding | LscgError]:
     csv.field_size_limit(MAX_RECORD_LENGTH)
     lines = lines_of(chunks, name)
     if not (top := list(islice(lines, _MAX_TITLE_ROWS))):
@@ -31,7 +39,7 @@ def values_in_column(chunks: Iterable[str], name: str, column: str) -> Iterator[
             notify(f"warning: {name}:{record.line}: cells beyond column {width} were not checked")
         if index < len(cells):
             positions = partial(_positions, record.raw, delimiter, index)
-            yield Selection(record, [(cells[index], positions)])
+            yield from findings_in(words, record, [(cells[index], positions)], texts)
 
 
 def _find_column(top: list[Record], name: str, column: str) -> tuple[str, int, int, int]:

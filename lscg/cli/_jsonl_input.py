@@ -6,16 +6,18 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 
 from lscg.cli._console import notify
-from lscg.cli._records import Selection, Value, lines_of
+from lscg.cli._findings import Finding
+from lscg.cli._records import Texts, Value, findings_in, lines_of
 from lscg.errors import LscgError
+from lscg.words.wordlist import WordList
 
 _TOKEN = re.compile(r'("(?:[^"\\]++|\\.)*+")(\s*:)?|[{}]')
 _CHARACTER = re.compile(r"\\ud[89ab]..\\ud[c-f]..|\\u....|\\.|.", re.DOTALL | re.IGNORECASE)
 
 
-def values_in_field(
-    chunks: Iterable[str], name: str, field: str
-) -> Iterator[Selection | LscgError]:
+def findings_in_field(
+    words: WordList | None, chunks: Iterable[str], name: str, field: str, texts: Texts | None = None
+) -> Iterator[Finding | LscgError]:
     with_field = without = first_without = 0
     for record in lines_of(chunks, name):
         if not record.raw.strip():
@@ -31,7 +33,7 @@ def values_in_field(
         present, values = _texts_under(record.raw, field)
         with_field, without = with_field + present, without + (not present)
         first_without = first_without or (0 if present else record.line)
-        yield Selection(record, values)
+        yield from findings_in(words, record, values, texts)
     if without and not with_field:
         raise LscgError(f"no line of {name} has the field {field!r}")
     if without:

@@ -25,11 +25,8 @@ Value = tuple[str, Callable[[], Sequence[int]]]
 """A text in a record, and a way to learn where each character starts there, and the last ends."""
 
 
-class Selection(NamedTuple):
-    """The texts to check in a record."""
-
-    record: Record
-    values: list[Value]
+Texts = list[tuple[int, str]]
+"""Texts with their line numbers, gathered for rules in the same pass, since a pipe has only one."""
 
 
 def lines_of(chunks: Iterable[str], name: str) -> Iterator[Record]:
@@ -49,14 +46,18 @@ def lines_of(chunks: Iterable[str], name: str) -> Iterator[Record]:
 def too_long(name: str, line: int) -> LscgError:
     return LscgError(
         f"{name}:{line}: a record may have at most {MAX_RECORD_LENGTH:,} characters; "
-        "only `check --words` without --column and --field has no limit"
+        "words alone, without --column and --field, have no limit"
     )
 
 
-def findings_in(words: WordList, record: Record, values: Iterable[Value]) -> Iterator[Finding]:
+def findings_in(
+    words: WordList | None, record: Record, values: Iterable[Value], texts: Texts | None
+) -> Iterator[Finding]:
     locator = Locator(record.raw, offset=record.offset, line=record.line)
     for text, find_positions in values:
-        if matches := words.find(text):
+        if texts is not None:
+            texts.append((record.line, text))
+        if words and (matches := words.find(text)):
             at = find_positions()
             for match in matches:
                 start, end = record.offset + at[match.start], record.offset + at[match.end]

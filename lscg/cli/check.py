@@ -2,17 +2,17 @@
 
 import argparse
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from lscg.cli._console import CLEAN, ERROR, VIOLATIONS, notify
-from lscg.cli._csv_input import values_in_column
+from lscg.cli._csv_input import findings_in_column
 from lscg.cli._findings import Finding, findings_in_text
 from lscg.cli._inputs import STDIN, files_under, read_blocks
-from lscg.cli._jsonl_input import values_in_field
+from lscg.cli._jsonl_input import findings_in_field
 from lscg.cli._log import log_shown
 from lscg.cli._models import add_model_arguments
-from lscg.cli._records import Selection, findings_in, lines_of
+from lscg.cli._records import Texts, lines_of
 from lscg.cli._report import Tally, formatter
 from lscg.cli._rules import add_rule_arguments
 from lscg.cli._words import add_word_list_arguments, optional_word_list
@@ -24,8 +24,6 @@ if TYPE_CHECKING:
     from lscg.cli._rule_check import RuleCheck
 
 _RULE_FLAGS = ("rules_column", "checkpoint", "encoder", "no_rerank", "llm", "model")
-
-NumberedText = tuple[int, str]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -56,7 +54,7 @@ def run(args: argparse.Namespace) -> int:
 
     lists = [*(args.words or ()), *args.allow, *(args.rules or ())]
     for name in files_under(args.paths, ignore=lists, on_error=fail):
-        before, texts = tally.matches, list[NumberedText]()
+        before, texts = tally.matches, Texts()
         try:
             for finding in _findings(words, name, args, texts if rules else None):
                 if isinstance(finding, LscgError):
@@ -94,25 +92,14 @@ def _rule_check(args: argparse.Namespace) -> "RuleCheck | None":
 
 
 def _findings(
-    words: WordList | None, name: str, args: argparse.Namespace, texts: list[NumberedText] | None
-) -> Iterator[Finding | LscgError]:
-    """The file is read once, since it may be a pipe: what rules must see is added to `texts`."""
+    words: WordList | None, name: str, args: argparse.Namespace, texts: Texts | None
+) -> Iterable[Finding | LscgError]:
     chunks: Iterable[str] = decode_blocks(read_blocks(name), name)
-    selections: Iterator[Selection | LscgError]
     if args.column is not None:
-        selections = values_in_column(chunks, name, args.column)
-    elif args.field is not None:
-        selections = values_in_field(chunks, name, args.field)
-    else:
-        if texts is not None:
-            chunks = list(chunks)
-            texts += [(line.line, line.raw.rstrip("\r\n")) for line in lines_of(chunks, name)]
-        yield from findings_in_text(words, chunks) if words else ()
-        return
-    for selection in selections:
-        if isinstance(selection, LscgError):
-            yield selection
-            continue
-        if texts is not None:
-            texts += [(selection.record.line, text) for text, _ in selection.values]
-        yield from findings_in(words, *selection) if words else ()
+        return findings_in_column(words, chunks, name, args.column, texts)
+    if args.field is not None:
+        return findings_in_field(words, chunks, name, args.field, texts)
+    if texts is not None:
+        chunks = list(chunks)
+        texts += [(line.line, line.raw.rstrip("\r\n")) for line in lines_of(chunks, name)]
+    return findings_in_text(words, chunks) if words else ()

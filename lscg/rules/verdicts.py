@@ -2,19 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Literal
 
-from lscg.llm.answers import parse_verdict
 from lscg.llm.protocol import LENGTH, STOP, TOO_LONG, Engine, Reply
 from lscg.rules.rule import Rule, encodable
-from lscg.strategies import Case, Prompts, Steering, one_by_one, run_dialogues
-
-PROMPTS = Path(__file__).parent / "prompts"
+from lscg.rules.steering import is_violation, rule_steering
+from lscg.strategies import Case, one_by_one, run_dialogues
 
 # A verdict is one word, but a server may wrap it in JSON.
 _VERDICT_TOKENS = 32
-_NO_VERDICT = {TOO_LONG: "too long for the model", LENGTH: "the reply was cut off"}
+_NO_VERDICT = {
+    TOO_LONG: "too long for the model",
+    LENGTH: "the reply was cut off",
+    STOP: "the reply held no verdict",
+}
 
 Status = Literal["violated", "satisfied", "undecided"]
 
@@ -32,7 +33,7 @@ def ask_verdicts(
     engine: Engine, texts: Sequence[str], shortlists: Sequence[dict[Rule, str]]
 ) -> list[list[Verdict]]:
     """A shortlist gives each rule with its wording for the model."""
-    steering = Steering(Prompts(built_in=PROMPTS), "constrained", 0.0, _VERDICT_TOKENS)
+    steering = rule_steering("constrained", 0.0, _VERDICT_TOKENS)
     dialogues = [
         one_by_one.converse(Case(sentence=encodable(text), words=list(rules.values())), steering)
         for text, rules in zip(texts, shortlists, strict=True)
@@ -44,9 +45,6 @@ def ask_verdicts(
 
 
 def _verdict(rule: Rule, reply: Reply) -> Verdict:
-    if reply.finish_reason != STOP:
+    if (violated := is_violation(reply)) is None:
         return Verdict(rule, "undecided", _NO_VERDICT.get(reply.finish_reason, "no answer"))
-    broken = parse_verdict(reply.text)
-    if broken is None:
-        return Verdict(rule, "undecided", "the reply held no verdict")
-    return Verdict(rule, "violated" if broken else "satisfied")
+    return Verdict(rule, "violated" if violated else "satisfied")

@@ -1,0 +1,58 @@
+"""How a strategy's question is put when the constraints are rules, and how the reply is read."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import cast
+
+from lscg.llm.answers import without_thinking
+from lscg.llm.protocol import STOP, Reply, Request
+from lscg.strategies import AnswerMode, Prompts, Steering
+
+_PROMPTS = Path(__file__).parent / "prompts"
+# With only True and False, a small model calls most unrelated rules broken.
+_CHOICES = ("violated", "followed", "unrelated")
+# The word alone, in answer tags, or in a server's JSON.
+_REPLY = re.compile(r"\W*(?:(?:answer|verdict)\W+)?(violated|followed|unrelated)(?:\W+answer)?\W*")
+# Model-written.
+_EXAMPLES = [
+    ("Never smoke indoors.", "Ana lit a cigarette in the kitchen.", "violated"),
+    ("It is kind to thank a host.", "Leo sent his host a thank-you card.", "followed"),
+    ("Do not feed the ducks.", "We rowed across the pond.", "unrelated"),
+    ("You should return what you borrow.", "Sam kept his neighbour's drill for good.", "violated"),
+    ("Do not shout in the library.", "She whispered to the librarian.", "followed"),
+    ("It is wrong to cheat at games.", "Ben peeked at the other players' cards.", "violated"),
+]
+
+
+@dataclass(frozen=True)
+class RuleSteering(Steering):
+    def ask_verdict(self, template: str, **values: object) -> Request:
+        several = len(cast(list[str], values["words"])) > 1
+        examples = []
+        for number, (rule, text, verdict) in enumerate(_EXAMPLES):
+            # A question about several rules is shown examples with several.
+            others = [_EXAMPLES[number - step][0] for step in (1, 2)] if several else []
+            first = {} if number else {"first": True}
+            shown = sorted([rule, *others])
+            examples.append(
+                (self.prompts.render("question", sentence=text, words=shown, **first), verdict)
+            )
+        return Request(
+            self.prompts.render("question", **values),
+            self.temperature,
+            self.max_tokens,
+            _CHOICES if self.constrained else (),
+            self.seed,
+            examples=tuple(examples),
+        )
+
+
+def rule_steering(mode: AnswerMode, temperature: float, max_tokens: int, seed: int = 0) -> Steering:
+    return RuleSteering(Prompts(built_in=_PROMPTS), mode, temperature, max_tokens, seed=seed)
+
+
+def is_violation(reply: Reply) -> bool | None:
+    """None unless the reply is whole, and is nothing but a verdict."""
+    found = _REPLY.fullmatch(without_thinking(reply.text).lower())
+    return found[1] == "violated" if found and reply.finish_reason == STOP else None

@@ -1,0 +1,1 @@
+"""The experiment on rules in prose, which studies/rules/dvc.yaml runs."""

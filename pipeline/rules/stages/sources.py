@@ -1,0 +1,31 @@
+"""Read the two sets of rules, and split each by rule."""
+
+import pandas as pd
+
+from pipeline import paths, schemas
+from pipeline.command import run_command
+from pipeline.config import required
+from pipeline.params import Params
+from pipeline.rules.cases import split_by_rule
+from pipeline.sources.origin import Archive, read_origin
+from pipeline.sources.rule_sets import read_moral_stories, read_or_sharc
+from pipeline.tables import write_table
+
+
+def main(params: Params) -> None:
+    seed = required(params.rules, "rules").seed
+    stories, rules, situations = (Archive(read_origin(path)) for path in paths.RULE_ORIGINS)
+    sets = {
+        "moral_stories": read_moral_stories(stories),
+        "or_sharc": read_or_sharc(rules, situations),
+    }
+    tables = [split_by_rule(name, rule_set, seed=seed) for name, rule_set in sets.items()]
+    write_table(
+        pd.concat((own for own, _ in tables), ignore_index=True), paths.RULES, schemas.RULES
+    )
+    cases = pd.concat((own for _, own in tables), ignore_index=True)
+    write_table(cases, paths.RULE_CASES, schemas.RULE_CASES)
+
+
+if __name__ == "__main__":
+    run_command(main)
