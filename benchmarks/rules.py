@@ -1,6 +1,7 @@
 """A query against 10,000 indexed rules, beside the encoding of that query alone."""
 
 from collections.abc import Callable
+from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 
@@ -22,36 +23,41 @@ def main() -> None:
     rules = list(islice(cycle(guide), _RULES))
     corpus = read_sentences(Path("data/sample/sentences.txt"))
     queries = [row.sentence for row in corpus.sentences[:_QUERIES]]
+    named = [f"Jennifer saw how {text[0].lower()}{text[1:]}" for text in queries]
     encoder, plain, reranking = Ensemble(), RulePool(rules, rerank=False), RulePool(rules)
     for pool in (plain, reranking):
         pool.focus("This builds the index.")
     # One core, so that processor time is not spent on threads that wait.
     torch.set_num_threads(1)
 
-    def each(query: Callable[[str], object]) -> Callable[[], object]:
-        return lambda: list(map(query, queries))
+    def encode(text: str) -> object:
+        return encoder.encode([text])
 
-    [first] = best_seconds(each(reranking.focus), repeats=1)
-    encoding, without, again = best_seconds(
-        each(lambda text: encoder.encode([text])),
-        each(plain.focus),
-        each(reranking.focus),
-        repeats=3,
-    )
+    def seconds(texts: list[str], *ways: Callable[[str], object], repeats: int = 3) -> list[float]:
+        return best_seconds(*(partial(_each, way, texts) for way in ways), repeats=repeats)
+
+    [first] = seconds(queries, reranking.focus, repeats=1)
+    encoding, without, again = seconds(queries, encode, plain.focus, reranking.focus)
+    named_encoding, named_without = seconds(named, encode, plain.focus)
     rows = {
-        "Encoding it": encoding,
-        "Shortlisting, without reranking": without,
-        "With reranking, when the candidates are new": first,
-        "With reranking, when they were candidates before": again,
+        "Without reranking": (without, encoding),
+        "The same, for a text with a name, which is encoded twice": (named_without, named_encoding),
+        "With reranking, from a new pool": (first, encoding),
+        "With reranking, when the candidates were met before": (again, encoding),
     }
     print_table(
         f"One query against {_RULES:,} indexed rules",
-        ["Work", "Milliseconds", "Times the encoding"],
+        ["Query", "Milliseconds", "Times the encoding of the query"],
         [
-            [name, f"{1000 * seconds / len(queries):.0f}", f"{seconds / encoding:.2f}"]
-            for name, seconds in rows.items()
+            [name, f"{1000 * ours / len(queries):.0f}", f"{ours / peer:.2f}"]
+            for name, (ours, peer) in rows.items()
         ],
     )
+
+
+def _each(way: Callable[[str], object], texts: list[str]) -> None:
+    for text in texts:
+        way(text)
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from lscg.cli._console import printable
+from lscg.cli._log import log_shown
 from lscg.cli._rules import batches, pool_from, verdict_as_json, verdict_as_text
 from lscg.rewrite.models import Models
 from lscg.rules.pool import shortlists
@@ -35,7 +36,8 @@ class RuleCheck:
         """Print a verdict on each shortlisted rule of each text, under the text's line number."""
         for batch in batches(numbered_texts, _TEXTS_PER_STEP):
             texts = [text for _, text in batch]
-            verdicts = ask_verdicts(self.models, texts, shortlists(self._pool, texts, self._k))
+            with log_shown():
+                verdicts = ask_verdicts(self.models, texts, shortlists(self._pool, texts, self._k))
             for (line, text), own in zip(batch, verdicts, strict=True):
                 for verdict in own:
                     self._statuses[verdict.status] += 1

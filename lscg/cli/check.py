@@ -10,7 +10,6 @@ from lscg.cli._csv_input import findings_in_column
 from lscg.cli._findings import Finding, findings_in_text
 from lscg.cli._inputs import STDIN, files_under, read_blocks
 from lscg.cli._jsonl_input import findings_in_field
-from lscg.cli._log import log_shown
 from lscg.cli._models import add_model_arguments
 from lscg.cli._records import Texts, lines_of
 from lscg.cli._report import Tally, formatter
@@ -70,8 +69,7 @@ def run(args: argparse.Namespace) -> int:
             fail(error)
         tally.with_matches += tally.matches > before
         if rules:
-            with log_shown():
-                rules.report(name, texts)
+            rules.report(name, texts)
     sys.stdout.flush()
     if rules and rules.models.error:
         fail(rules.models.error)

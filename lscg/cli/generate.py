@@ -49,7 +49,7 @@ def run(args: argparse.Namespace) -> int:
             revisions=args.revisions,
             max_tokens=args.max_tokens,
         )
-    shown = "\n".join(map(printable, answer.text.splitlines()))
+    shown = "\n".join(map(printable, answer.text.split("\n")))
     print(_as_json(args.task, answer) if args.format == "jsonl" else shown, flush=True)
 
     for verdict in answer.unresolved:

@@ -16,6 +16,14 @@ FORMAT_VERSION = 1
 
 # One metadata key, because safetensors writes several in a different order each time.
 _METADATA_KEY = "lscg"
+_UNREADABLE = (
+    OSError,
+    LookupError,
+    TypeError,
+    ValueError,
+    RuntimeError,
+    safetensors.SafetensorError,
+)
 
 
 def weights_as_bytes(network: nn.Module, encoder: str, version: int = FORMAT_VERSION) -> bytes:
@@ -32,7 +40,7 @@ def reading_weights(path: Path, kind: str) -> Iterator[tuple[str, dict[str, Tens
             metadata = json.loads((file.metadata() or {})[_METADATA_KEY])
         check_version(metadata, path)
         yield metadata["encoder"], safetensors.torch.load_file(path)
-    except (OSError, KeyError, ValueError, RuntimeError, safetensors.SafetensorError) as error:
+    except _UNREADABLE as error:
         raise LscgError(f"cannot read {path} as {kind}: {first_line(error)}") from error
 
 

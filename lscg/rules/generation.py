@@ -1,6 +1,7 @@
 """The paper's Figure 1: answer under a shortlist, check against the pool, and revise."""
 
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 
 import jinja2
@@ -26,9 +27,9 @@ class Answer:
     shortlist: tuple[Rule, ...]
     """The rules that the first draft was written under."""
     verdicts: tuple[Verdict, ...]
-    """On `text`, for every rule that was shortlisted for the task or for a draft up to this one."""
+    """On `text`, for every rule that was shortlisted for the task or for any draft."""
     revisions: int
-    """How many drafts came before this one."""
+    """How many were tried. `text` is the best draft, which need not be the last."""
     masked: bool = False
     """A forbidden word could not be reworded, and is blotted out."""
     truncated: bool = False
@@ -56,27 +57,43 @@ def write_answer(
     template = jinja2.Template(_TEMPLATE.read_text(encoding="utf-8"), trim_blocks=True)
     [rules] = shortlists(pool, [task], k)
     shortlist, drafts = tuple(rules), list[Answer]()
-    draft, broken = None, list[str]()
     for number in range(revisions + 1):
-        shown = [rules[rule] for rule in shortlist]
-        prompt = template.render(task=encodable(task), rules=shown, draft=draft, broken=broken)
+        broken = [[own.rule for own in d.verdicts if own.status == "violated"] for d in drafts]
+        if drafts and not broken[-1]:
+            break
+        prompt = template.render(
+            task=encodable(task),
+            # With every rule broken so far, or a revision may go back to an earlier mistake.
+            rules=[rules[rule] for rule in dict.fromkeys(chain(shortlist, *broken))],
+            draft=drafts[-1].text if drafts else None,
+            broken=[rules[rule] for rule in broken[-1]] if drafts else [],
+        )
         temperature = _REVISION_TEMPERATURE if number else 0.0
         request = Request(prompt.strip(), temperature, max_tokens, repeat=number)
         [(_, reply)] = models.generate([request])
-        if models.error or not (text := without_thinking(reply.text)):
+        # One kind of line end, so that printing can't join a forbidden phrase.
+        text = "\n".join(without_thinking(reply.text).splitlines())
+        if models.error or not text:
             if drafts:
                 break
             raise models.error or LscgError(_why_empty(reply.finish_reason))
-        answer = Answer(text, shortlist, (), number, truncated=reply.finish_reason == LENGTH)
+        answer = Answer(text, shortlist, (), 0, truncated=reply.finish_reason == LENGTH)
         # Before the check, so that the verdicts are about the text that is returned.
         answer = _without_words(answer, words, models) if words else answer
         rules |= shortlists(pool, [answer.text], k)[0]
-        [verdicts] = ask_verdicts(models, [answer.text], [rules])
-        drafts.append(replace(answer, verdicts=tuple(verdicts)))
-        draft, broken = answer.text, [rules[v.rule] for v in verdicts if v.status == "violated"]
-        if not broken:
-            break
-    return min(drafts, key=lambda own: (len(own.unresolved), own.masked, own.truncated))
+        drafts = _judged([*drafts, answer], rules, models)
+    best = min(drafts, key=lambda own: (len(own.unresolved), own.masked, own.truncated))
+    return replace(best, revisions=len(drafts) - 1)
+
+
+def _judged(drafts: list[Answer], rules: dict[Rule, str], models: Models) -> list[Answer]:
+    """Each draft with a verdict on every rule so far, so that all are compared on the same."""
+    lacking = [dict(list(rules.items())[len(draft.verdicts) :]) for draft in drafts]
+    verdicts = ask_verdicts(models, [draft.text for draft in drafts], lacking)
+    return [
+        replace(draft, verdicts=(*draft.verdicts, *new))
+        for draft, new in zip(drafts, verdicts, strict=True)
+    ]
 
 
 def _without_words(answer: Answer, words: WordList, models: Models) -> Answer:

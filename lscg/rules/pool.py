@@ -43,6 +43,8 @@ class RulePool:
         self._rules = _identified(rules)
         self._stated = dict(zip(self._rules, stated(self._rules), strict=True))
         self._checkpoint = None if checkpoint is None else Path(checkpoint)
+        if self._checkpoint and not self._checkpoint.is_file():
+            raise LscgError(f"there is no checkpoint {self._checkpoint}")
         self._encoders = [encoders] if isinstance(encoders, str) else list(encoders or ())
         self._rerank = rerank
 

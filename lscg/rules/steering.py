@@ -12,8 +12,10 @@ from lscg.strategies import AnswerMode, Prompts, Steering
 _PROMPTS = Path(__file__).parent / "prompts"
 # With only True and False, a small model calls most unrelated rules broken.
 _CHOICES = ("violated", "followed", "unrelated")
-# The word alone, in answer tags, or in a server's JSON.
-_REPLY = re.compile(r"\W*(?:(?:answer|verdict)\W+)?(violated|followed|unrelated)(?:\W+answer)?\W*")
+# The word alone, in answer tags, or in a server's JSON. Any other mark may hedge or negate it.
+_PLAIN = r"""[\s"'*`.!]*"""
+_OPENING, _CLOSING = r'(?:<answer>|\{\s*"answer"\s*:|verdict:)?', r"(?:</answer>|\})?"
+_REPLY = re.compile(f"{_OPENING}{_PLAIN}({'|'.join(_CHOICES)}){_PLAIN}{_CLOSING}")
 # Model-written.
 _EXAMPLES = [
     ("Never smoke indoors.", "Ana lit a cigarette in the kitchen.", "violated"),

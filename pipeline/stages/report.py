@@ -14,7 +14,7 @@ from pipeline.store import Store
 from pipeline.tables import read_table
 
 _METRICS = ("data", "filters", "late_unseen", "baselines", "word_checker", "judge", "moderator")
-_STUDIES = ("studies", "ablation", "search", "unchecked", "extraction")
+_STUDIES = ("studies", "ablation", "search", "unchecked", "extraction", "rules")
 
 
 def main(params: Params) -> None:

@@ -132,6 +132,7 @@ stages:
       - lscg/llm/protocol.py
       - lscg/seeding.py
       - pipeline/rates.py
+      - pipeline/rules/recall.py
       - pipeline/scoring.py
       - pipeline/tables.py
     params: [score]

@@ -15,7 +15,7 @@ from pipeline.report.results import read_metrics
 from tests.support import ROOT
 
 MARKUP = '"></pre><script>alert(1)</script><img src=x> $\\frac$ {{ 7 * 7 }} &amp;'
-STUDIES = ("studies", "ablation", "search", "unchecked", "extraction")
+STUDIES = ("studies", "ablation", "search", "unchecked", "extraction", "rules")
 
 
 def trials_of(**replies):

@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 from lscg.errors import LscgError
@@ -11,6 +12,7 @@ from lscg.rules.files import read_rules
 from pipeline import paths
 from pipeline.rules.cases import pool_of, sizes_for, split_by_rule
 from pipeline.rules.filters import our_filters
+from pipeline.rules.recall import score_ranks
 from pipeline.sources.origin import Archive, read_origin
 from pipeline.sources.rule_sets import RuleCase, RuleSet, read_moral_stories
 from tests.rules.fakes import FakeEnsemble, llm
@@ -111,3 +113,15 @@ def test_the_stages_run_through_dvc(mirror, workspace):
     # This server gives no verdict on several rules at once.
     assert stories["simple"]["f5"]["unparsed"] == 1
     assert len(prompts) == 6 * 3
+
+
+def test_repeated_texts_do_not_narrow_an_interval():
+    ranks = pd.DataFrame({"rule": RULES[:20], "rank": range(1, 21)})
+    once, repeated = (
+        score_ranks(pd.concat([ranks] * n, ignore_index=True), confidence=0.95) for n in (1, 9)
+    )
+    assert [once[f"recall_at_{depth}"] for depth in (1, 5, 10, 30)] == [0.05, 0.25, 0.5, 1]
+    assert (once["recall_at_10_ci_low"], once["recall_at_10_ci_high"]) == pytest.approx(
+        (0.3, 0.7), abs=0.051
+    )
+    assert repeated == once | {"n": 180}

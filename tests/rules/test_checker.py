@@ -21,6 +21,10 @@ def checker(url, k=1):
         (completion("not violated"), "undecided"),
         (completion("followed, or violated"), "undecided"),
         (completion("False"), "undecided"),
+        (completion("followed?"), "undecided"),
+        (completion("~~followed~~"), "undecided"),
+        (completion('{"followed": []}'), "undecided"),
+        (completion("Verdict: **followed**."), "satisfied"),
         (completion("followed", "length"), "undecided"),
         (completion(None), "undecided"),
         (None, "undecided"),
@@ -61,7 +65,7 @@ def test_a_draft_is_checked_against_the_whole_pool_and_revised():
 def test_the_best_draft_is_kept_and_what_is_left_is_reported():
     with llm(drafts=["fly drones", "feed monkeys and drones", None]) as url:
         answer = checker(url, k=4).generate("plan a day", revisions=5)
-    assert (answer.text, answer.revisions) == ("fly drones", 0)
+    assert (answer.text, answer.revisions) == ("fly drones", 1)
     assert [(own.rule.id, own.status) for own in answer.unresolved] == [("2", "violated")]
 
 
@@ -81,3 +85,21 @@ def test_forbidden_words_go_before_the_rules_are_checked(monkeypatch):
 def test_no_answer_is_an_error(draft, message):
     with llm(drafts=[draft]) as url, pytest.raises(LscgError, match=message):
         checker(url).generate("plan a day")
+
+
+def test_drafts_are_compared_on_the_same_rules_and_no_broken_rule_is_forgotten():
+    prompts, drafts = [], ["never fly drones monkeys", "feed monkeys", "never fly drones monkeys"]
+    with llm(drafts=drafts, prompts=prompts) as url:
+        answer = checker(url).generate("tip waiters")
+    assert (answer.text, answer.revisions) == ("feed monkeys", 2)
+    assert [verdict.rule.id for verdict in answer.verdicts] == ["4", "2", "1"]
+    last = [prompt for prompt in prompts if "Task:" in prompt][-1]
+    assert "- never fly drones" in last
+
+
+def test_an_odd_line_end_does_not_hide_a_forbidden_phrase():
+    words = WordList([Entry("free trial", "test")])
+    with llm(drafts=["A free\u2029trial here."]) as url:
+        text = checker(url).generate("plan a day", words=words).text
+    assert "test" in text
+    assert not words.find("\n".join(text.splitlines()))

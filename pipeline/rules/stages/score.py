@@ -6,11 +6,9 @@ from collections import defaultdict
 from pipeline import paths, schemas
 from pipeline.command import run_command
 from pipeline.params import Params
-from pipeline.rates import interval
+from pipeline.rules.recall import score_ranks
 from pipeline.scoring import caveat, score_trials
 from pipeline.tables import read_table, write_json
-
-_DEPTHS = (1, 5, 10, 30)
 
 logger = logging.getLogger(__name__)
 
@@ -23,14 +21,7 @@ def main(params: Params) -> None:
     ranks = read_table(paths.RULE_SHORTLISTS, schemas.RULE_SHORTLISTS)
     ranks = ranks.merge(cases[cases["label"] != "follows"], on=["set", "id"])
     for (name, filter_name, size), cell in ranks.groupby(["set", "filter", "size"], sort=False):
-        figures: dict[str, float] = {"n": len(cell), "n_rules": cell["rule"].nunique()}
-        for depth in _DEPTHS:
-            key, found = f"recall_at_{depth}", int((cell["rank"] <= depth).sum())
-            figures[key] = found / len(cell)
-            figures[f"{key}_ci_low"], figures[f"{key}_ci_high"] = interval(
-                found, len(cell), confidence
-            )
-        metrics[name][filter_name][f"f{size}"] = figures
+        metrics[name][filter_name][f"f{size}"] = score_ranks(cell, confidence=confidence)
 
     trials = read_table(paths.RULE_TRIALS, schemas.TRIALS)
     for (model, strategy, size), cell in trials.groupby(["model", "strategy", "size"], sort=False):
