@@ -36,6 +36,9 @@ class Collector(Source):
         context = " > ".join(filter(None, (" ".join(name.split()) for name in headings)))
         self._found.append((line, self.sheet, Rule(text, own_id, context)))
 
+    def has_id(self, own_id: str) -> bool:
+        return own_id.strip() in self._places
+
     def report_once(self, line: int, message: str) -> None:
         if message not in self._reported:
             self._reported.add(message)

@@ -1,6 +1,5 @@
 """Markdown: each list item, paragraph and table row is a rule, under its headings."""
 
-import html
 import re
 from collections.abc import Sequence
 
@@ -11,9 +10,11 @@ from lscg.reading.content import without_front_matter
 from lscg.reading.rows import Row
 from lscg.reading.source import MAX_DEPTH
 from lscg.rules.files._collector import Collector, Headings, after_lead_in
-from lscg.rules.files._columns import context_columns, find_column, id_column, named
+from lscg.rules.files._columns import context_columns, find_column, header_lead_in, id_column, named
+from lscg.rules.files._html import html_texts
 from lscg.rules.files._names import Role, ends_sentence, plain_name
 from lscg.rules.files._table import Table
+from lscg.rules.files._wording import announces, is_label, is_polarity, reads_as_rule
 
 _LISTS = ("bullet_list", "ordered_list")
 _CODE = ("fence", "code_block")
@@ -21,11 +22,7 @@ _PASTED_BULLET = re.compile(r"^([ \t]*)[\u2022\u25e6\u25aa\u25cf][ \t]*", re.MUL
 _TASK_BOX = re.compile(r"^\[[ xX]\]\s+")
 _NAVIGATION = re.compile(r"(?:[\d.\s|\u00b7-]*+\[[^\]]*+\]\(#[^)]*+\))+|\[+_?TOC_?\]+", re.I)
 _CONTENTS = ("contents", "table of contents", "toc")
-_ANNOUNCES = re.compile(r"\b(?:the following|as follows|(?:listed|the \w+) below)\b[^.]*\.$", re.I)
 _ANCHOR = re.compile(r"\s*\{#[^}]*\}$")
-_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1>|\Z)", re.DOTALL)
-_BLOCK_END = re.compile(r"</(?:p|li|tr|div|summary|h\d)>|<li>", re.IGNORECASE)
-_TAG = re.compile(r"<[^<>]*>")
 # Any other tag, such as <name>, is a placeholder in the rule's text.
 _STYLE_TAG = re.compile(r"<!--|</?(?:a|b|i|u|em|strong|span|su[bp]|code|kbd|mark|img|font)\b", re.I)
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
@@ -49,31 +46,37 @@ class _Document:
         self.out = out
 
     def read(self, blocks: list[Block]) -> None:
-        starts = [index for index, block in enumerate(blocks) if block.type == "heading"]
+        blocks = [block for block in blocks if _is_visible(block)]
+        if len(blocks) == 1 and (sentences := _sentence_lines(blocks[0])):
+            for line, text in enumerate(sentences, _line(blocks[0])):
+                self.out.add(line, text)
+            return
+        levels = [*map(_level, blocks, [*blocks[1:], None]), 0]
+        starts = [index for index, level in enumerate(levels) if level]
         self._blocks(blocks[: starts[0]] if starts else blocks, (), "")
-        above: dict[str, str] = {}
+        above: dict[int, str] = {}
         for start, end in zip(starts, [*starts[1:], len(blocks)], strict=False):
             heading, body = blocks[start], blocks[start + 1 : end]
             title = _ANCHOR.sub("", _text(heading))
-            above = {tag: name for tag, name in above.items() if tag < heading.tag}
-            above[heading.tag] = title
+            above = {level: name for level, name in above.items() if level < levels[start]}
+            above[levels[start]] = title
             if plain_name(title) in _CONTENTS and body and _lists_headings(body[0], blocks):
                 body = body[1:]
-            elif not body and (end == len(blocks) or blocks[end].tag <= heading.tag):
+            elif not body and levels[end] <= levels[start]:
                 self.out.report(_line(heading), f"skipped the heading {title[:40]!r}: it is empty")
             # Rules may follow a table of contents with no heading of their own.
             headings = tuple(name for name in above.values() if plain_name(name) not in _CONTENTS)
             self._blocks(body, headings, title if title.endswith(":") else "")
 
     def _blocks(self, blocks: Sequence[Block], headings: Headings, lead_in: str) -> None:
-        blocks = [block for block in blocks if block.type != "html_block" or _html_texts(block)]
-        current = lead_in
+        blocks = [block for block in blocks if _is_visible(block)]
+        current, under = lead_in, headings
         for position, block in enumerate(blocks):
             following = blocks[position + 1].type if position + 1 < len(blocks) else ""
             if block.type in ("paragraph", "heading"):
-                current = lead_in
+                current, under = lead_in, headings
                 text = "" if _is_navigation(block) else _text(block)
-                if following in _LISTS and _introduces(text):
+                if following in _LISTS and text and (announces(text) or not reads_as_rule(text)):
                     current = after_lead_in(lead_in, text)
                     if not _has_rules(blocks[position + 1]):
                         self._check_contents(block, text)
@@ -81,15 +84,17 @@ class _Document:
                     current = after_lead_in(lead_in, text)
                 elif text:
                     self.out.add(_line(block), after_lead_in(lead_in, text), "", headings)
+                    if following in _LISTS and not ends_sentence(text):  # It may be a lead-in too.
+                        under = (*headings, text)
             elif block.type in _LISTS:
                 for item in block.children:
-                    self._item(item, headings, current)
+                    self._item(item, under, current)
             elif block.type == "table":
                 self._table(block, headings, current)
             elif block.type == "blockquote":
                 self._blocks(block.children, headings, current)
             elif block.type == "html_block":
-                for text in _html_texts(block):
+                for text in html_texts(block.content):
                     self.out.add(_line(block), text, "", headings)
             elif block.type in _CODE:
                 self.out.report(_line(block), f"skipped the code {block.content.strip()[:40]!r}")
@@ -106,7 +111,8 @@ class _Document:
             if not _is_navigation(block):
                 parts.append(block.content.strip() if block.type in _CODE else _text(block))
         text = _TASK_BOX.sub("", "\n\n".join(filter(None, parts)))
-        if nested and nested[0].type in _LISTS and _has_rules(nested[0]) and _introduces(text):
+        has_list = bool(nested) and nested[0].type in _LISTS and _has_rules(nested[0])
+        if has_list and (announces(text) or is_label(text)):
             lead_in = after_lead_in(lead_in, text)
         elif text:
             self.out.add(_line(item), after_lead_in(lead_in, text), "", headings)
@@ -126,6 +132,8 @@ class _Document:
         if chosen is not None or not rest:
             rest = [len(header.cells) - 1 if chosen is None else chosen]
         main = rest if len(rest) == 1 else [i for i in named(table, Role.TEXT) if i in rest][:1]
+        if main and (polarity := header_lead_in(table, main[0])):
+            lead_in = after_lead_in(lead_in, polarity)
         for row in rows:
             if len(_CELL_BORDER.split(self.lines[row.line - 1].strip("> \t|"))) > len(row.cells):
                 raise self.out.error(
@@ -151,8 +159,38 @@ def _row_text(header: Row, row: Row, main: list[int], columns: list[int]) -> str
     return f"{text} ({details})" if text and details else text or details
 
 
-def _introduces(text: str) -> bool:
-    return bool(text) and (not ends_sentence(text) or bool(_ANNOUNCES.search(text[-200:])))
+def _level(block: Block, following: Block | None) -> int:
+    """A heading's level, or 0. A bold paragraph is a heading below all others."""
+    if block.type != "paragraph":
+        return int(block.tag[1]) if block.type == "heading" else 0
+    spans = [span.type for span in block.children[0].children if _text(span).strip(":")]
+    if spans != ["strong"]:
+        return 0
+    text = _text(block)
+    words = text.removesuffix(":")
+    if reads_as_rule(words) or len(words.split()) > 8:
+        return 0
+    if announces(words) and following is not None and following.type in _LISTS:
+        return 0
+    return 8 if is_polarity(words) else 7
+
+
+def _sentence_lines(block: Block) -> list[str]:
+    """The lines of a paragraph, if each is a whole sentence."""
+    if block.type != "paragraph":
+        return []
+    lines: list[list[Block]] = [[]]
+    for span in block.children[0].children:
+        if span.type.endswith("break"):
+            lines.append([])
+        else:
+            lines[-1].append(span)
+    texts = [_text(*spans) for spans in lines]
+    return texts if all(ends_sentence(text) and not text[0].islower() for text in texts) else []
+
+
+def _is_visible(block: Block) -> bool:
+    return block.type != "html_block" or bool(html_texts(block.content))
 
 
 def _is_navigation(block: Block) -> bool:
@@ -177,7 +215,7 @@ def _lists_headings(block: Block, document: list[Block]) -> bool:
     )
 
 
-def _text(node: Block) -> str:
+def _text(*nodes: Block) -> str:
     """The words that a reader sees. Struck-out ones no longer apply."""
 
     def shown(node: Block) -> str:
@@ -191,13 +229,7 @@ def _text(node: Block) -> str:
             return ""
         return "".join(map(shown, node.children)) if node.children else node.content
 
-    return re.sub("  +", " ", shown(node)).strip()
-
-
-def _html_texts(block: Block) -> list[str]:
-    parts = _BLOCK_END.split(_COMMENT.sub("", block.content))
-    texts = (" ".join(html.unescape(_TAG.sub(" ", part)).split()) for part in parts)
-    return list(filter(None, texts))
+    return re.sub("  +", " ", "".join(map(shown, nodes))).strip()
 
 
 def _line(block: Block) -> int:

@@ -26,7 +26,7 @@ _TEXTS = names(
 _IDS = names("id # no nr num number code ref key identifier uid uuid")
 _CONTEXTS = names(
     """section subsection category subcategory title heading subheading chapter topic group context
-    name theme"""
+    name theme type kind"""
 )
 _DETAILS = names(
     """note notes comment comments reason rationale source sources url link author authors owner
