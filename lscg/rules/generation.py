@@ -12,8 +12,9 @@ from lscg.llm.protocol import LENGTH, TOO_LONG, Request
 from lscg.rewrite.documents import revise
 from lscg.rewrite.models import Models
 from lscg.rules.pool import RulePool, shortlists
-from lscg.rules.rule import Rule, encodable
+from lscg.rules.rule import Rule
 from lscg.rules.verdicts import Verdict, ask_verdicts
+from lscg.rules.wording import encodable
 from lscg.words.wordlist import WordList
 
 _TEMPLATE = Path(__file__).with_name("answer.j2")

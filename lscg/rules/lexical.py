@@ -1,5 +1,6 @@
 """Lexical retrieval: BM25 over stems and pairs of stems."""
 
+import logging
 import math
 from collections.abc import Sequence
 from itertools import pairwise
@@ -11,6 +12,9 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 from lscg.focus.protocol import Vectors
 from lscg.words.morphology import stem
 from lscg.words.normalise import words_of
+
+# It sets its own logger to DEBUG.
+logging.getLogger("bm25s").setLevel(logging.WARNING)
 
 
 class Lexical:

@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 
 from lscg.errors import LscgError
-from lscg.rules.rule import Rule, ScoredRule, encodable, stated
+from lscg.rules.rule import Rule, ScoredRule
+from lscg.rules.wording import encodable, stated
 
 if TYPE_CHECKING:
     from lscg.rules.index import RuleIndex

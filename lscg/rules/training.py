@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from lscg.errors import LscgError
-from lscg.rules.rule import Rule, encodable
+from lscg.rules.rule import Rule
+from lscg.rules.wording import encodable
 from lscg.seeding import stable_hash
 from lscg.words.normalise import sentence_key
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from lscg.llm.protocol import LENGTH, STOP, TOO_LONG, Engine, Reply
-from lscg.rules.rule import Rule, encodable
+from lscg.rules.rule import Rule
 from lscg.rules.steering import is_violation, rule_steering
+from lscg.rules.wording import encodable
 from lscg.strategies import Case, one_by_one, run_dialogues
 
 # A verdict is one word, but a server may wrap it in JSON.

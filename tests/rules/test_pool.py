@@ -9,7 +9,7 @@ from lscg import LscgError, Rule, RulePool
 from lscg.rules.cache import DiskCache
 from lscg.rules.index import RuleIndex
 from lscg.rules.passages import split, without_names
-from lscg.rules.rule import stated
+from lscg.rules.wording import stated
 from tests.rules.fakes import RULES, FakeEnsemble
 from tests.support import FIXTURES
 
@@ -59,6 +59,8 @@ def test_models_read_a_rule_under_its_own_headings():
     rules = [Rule("a", context="Guide > Parks > Lakes"), Rule("b", context="Guide")]
     assert stated(rules) == ["Parks > Lakes: a", "b"]
     assert stated([Rule("a", context="Temples")] * 2) == ["Temples: a"] * 2
+    rules = [Rule("a", context=f"Guide > Forbidden > {place}") for place in ("Parks", "Temples")]
+    assert stated(rules) == ["Forbidden > Parks: a", "Forbidden > Temples: a"]
 
 
 def test_a_shortlist_is_best_first_and_keeps_ids():

@@ -2,5 +2,6 @@
 
 from lscg.rules.files._formats import read_rules
 from lscg.rules.files._pairs import read_pairs
+from lscg.rules.files._wording import is_polarity
 
-__all__ = ["read_pairs", "read_rules"]
+__all__ = ["is_polarity", "read_pairs", "read_rules"]
