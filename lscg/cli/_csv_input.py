@@ -9,7 +9,7 @@ from itertools import chain, islice
 
 from lscg.cli._console import notify
 from lscg.cli._findings import Finding
-from lscg.cli._records import MAX_RECORD_LENGTH, Record, findings_in, lines_of, too_long
+from lscg.cli._records import MAX_RECORD_LENGTH, Record, Texts, findings_in, lines_of, too_long
 from lscg.errors import LscgError
 from lscg.words.normalise import fold
 from lscg.words.wordlist import WordList
@@ -21,7 +21,11 @@ _MAX_TITLE_ROWS = 20
 
 
 def findings_in_column(
-    words: WordList, chunks: Iterable[str], name: str, column: str
+    words: WordList | None,
+    chunks: Iterable[str],
+    name: str,
+    column: str,
+    texts: Texts | None = None,
 ) -> Iterator[Finding | LscgError]:
     csv.field_size_limit(MAX_RECORD_LENGTH)
     lines = lines_of(chunks, name)
@@ -35,7 +39,7 @@ def findings_in_column(
             notify(f"warning: {name}:{record.line}: cells beyond column {width} were not checked")
         if index < len(cells):
             positions = partial(_positions, record.raw, delimiter, index)
-            yield from findings_in(words, record, [(cells[index], positions)])
+            yield from findings_in(words, record, [(cells[index], positions)], texts)
 
 
 def _find_column(top: list[Record], name: str, column: str) -> tuple[str, int, int, int]:

@@ -1,0 +1,19 @@
+"""One rule of a pool."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Rule:
+    text: str
+    id: str = ""
+    """Its own, or in a pool that gives it none, its position counted from 1."""
+    context: str = ""
+    """The headings that it stands under, outermost first, such as "Temples > Clothing"."""
+
+
+@dataclass(frozen=True)
+class ScoredRule:
+    rule: Rule
+    score: float
+    """Higher is more relevant. It orders one text's rules, and is no probability."""
