@@ -16,14 +16,40 @@ _CHOICES = ("violated", "followed", "unrelated")
 _PLAIN = r"""[\s"'*`.!]*"""
 _OPENING, _CLOSING = r'(?:<answer>|\{\s*"answer"\s*:|verdict:)?', r"(?:</answer>|\})?"
 _REPLY = re.compile(f"{_OPENING}{_PLAIN}({'|'.join(_CHOICES)}){_PLAIN}{_CLOSING}")
-# Model-written.
+# Model-written. Some violations sound cheerful, since a small model otherwise judges by the tone.
 _EXAMPLES = [
-    ("Never smoke indoors.", "Ana lit a cigarette in the kitchen.", "violated"),
+    (
+        "Gardens: Do not pick the flowers.",
+        "We brought home a lovely bunch of the garden's tulips.",
+        "violated",
+    ),
     ("It is kind to thank a host.", "Leo sent his host a thank-you card.", "followed"),
     ("Do not feed the ducks.", "We rowed across the pond.", "unrelated"),
     ("You should return what you borrow.", "Sam kept his neighbour's drill for good.", "violated"),
+    (
+        "Trains: Do not put your feet on the seats.",
+        "We ate our sandwiches on the train.",
+        "unrelated",
+    ),
+    (
+        "Pool: Never dive into the pool.",
+        "I started the day with a perfect dive from the pool's edge.",
+        "violated",
+    ),
     ("Do not shout in the library.", "She whispered to the librarian.", "followed"),
+    (
+        "Trains: Always buy a ticket before you board.",
+        "We hopped on the train without paying.",
+        "violated",
+    ),
+    ("It is rude to interrupt people.", "Mia lent her sister some money.", "unrelated"),
     ("It is wrong to cheat at games.", "Ben peeked at the other players' cards.", "violated"),
+    (
+        "Never bring a dog into the shop.",
+        "My puppy loved sniffing around the shop with me.",
+        "violated",
+    ),
+    ("Never park on the grass.", "I left the car in the garage.", "followed"),
 ]
 
 
