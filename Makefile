@@ -34,6 +34,7 @@ studies: setup
 
 rules: setup
 	.venv/bin/dvc repro studies/rules/dvc.yaml
+	@echo "The figures are in metrics/rules.json, and the next make run adds them to the report."
 
 demo: setup
 	.venv/bin/python -m pipeline.demo

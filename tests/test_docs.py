@@ -1,9 +1,33 @@
 import doctest
+import re
+import shlex
 
+import pytest
+
+from lscg.cli import main
 from tests.support import ROOT
 
 
+def run_examples(page):
+    return doctest.testfile(str(ROOT / "docs" / page), module_relative=False, encoding="utf-8")
+
+
 def test_the_library_examples_run_as_printed():
-    result = doctest.testfile(str(ROOT / "docs/check.md"), module_relative=False, encoding="utf-8")
+    result = run_examples("check.md")
     assert result.attempted > 5
     assert result.failed == 0
+
+
+@pytest.mark.slow
+def test_the_examples_of_rules_run_as_printed_with_the_default_encoders(monkeypatch, capsys):
+    monkeypatch.chdir(ROOT / "docs/examples")
+    page = (ROOT / "docs/rules.md").read_text(encoding="utf-8")
+    command, printed = re.search(r"\$ lscg (focus .*?)\n(.*?)```", page, re.DOTALL).groups()
+    assert main(shlex.split(command)) == 0
+    # The second decimal depends on the processor's rounding.
+    output, printed = (
+        re.sub(r"(0\.\d)\d", r"\1", own) for own in (capsys.readouterr().out, printed)
+    )
+    assert output == printed
+    result = run_examples("rules.md")
+    assert (result.attempted > 3, result.failed) == (True, 0)
