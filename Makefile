@@ -54,4 +54,5 @@ test-sglang: setup
 BENCHMARKS ?= morphology scanning command filters rules engine
 
 bench: setup
+	$(if $(filter filters,$(BENCHMARKS)),.venv/bin/dvc repro head late)
 	@for name in $(BENCHMARKS); do .venv/bin/python -m benchmarks.$$name || exit $$?; done
