@@ -10,9 +10,10 @@ _FOLDERS = ("lscg", "pipeline", "flows", "data/origins", "data/sample")
 def create_workspace(checkout: Path, workspace: Path) -> None:
     for folder in _FOLDERS:
         shutil.copytree(checkout / folder, workspace / folder)
-    (workspace / "studies/rules").mkdir(parents=True)
-    for name in ("dvc.yaml", "studies/dvc.yaml", "studies/rules/dvc.yaml", ".dvcignore"):
-        shutil.copy(checkout / name, workspace / name)
+    for name in ("dvc.yaml", ".dvcignore"):
+        shutil.copy(checkout / name, workspace)
+    # The report depends on this folder. Its pipelines stay out, or DVC would miss their metrics.
+    (workspace / "studies").mkdir()
     shutil.copy(checkout / "data/sample/params.yaml", workspace)
     # The checkout's DVC settings, less its remotes and its tie to git.
     (workspace / ".dvc").mkdir()

@@ -153,6 +153,7 @@ def test_a_run_writes_the_report_and_the_plots_without_running_the_studies(folde
 
 
 def test_the_studies_run_and_reach_the_report(folder):
+    shutil.copy(ROOT / "studies/dvc.yaml", folder / "studies")
     run(folder, "dvc", "repro", "studies/dvc.yaml")
     ablation = metrics(folder, "ablation")
     assert len(ablation) == 6

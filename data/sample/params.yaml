@@ -90,6 +90,7 @@ judge:
 score:
   confidence: 0.95
 
+# For the tests of the studies, which the demo does not run.
 studies:
   encoder: sentence-transformers/all-MiniLM-L6-v2
   probes: {words: 20, seed: 13}

@@ -1,6 +1,7 @@
 """The experiment on rules, on model-written data in the layouts of Moral Stories and OR-ShARC."""
 
 import json
+import shutil
 from pathlib import Path
 
 import pandas as pd
@@ -96,6 +97,8 @@ def test_the_stages_run_through_dvc(mirror, workspace):
             },
         }
         edit_params(workspace, {"rules": settings})
+        Path("studies/rules").mkdir()
+        shutil.copy(ROOT / "studies/rules/dvc.yaml", "studies/rules")
         run(workspace, "dvc", "repro", "studies/rules/dvc.yaml")
     stories, sharc = metrics(workspace, "rules").values()
     assert list(sharc) == [
