@@ -1,6 +1,5 @@
 """Print a run's headline figures as tables, since `dvc metrics show` gives one very wide row."""
 
-import json
 from collections.abc import Mapping
 
 import pandas as pd
@@ -9,6 +8,7 @@ from pipeline import paths
 from pipeline.command import run_command
 from pipeline.moderator.scoring import caveats
 from pipeline.params import Params
+from pipeline.report.results import read_metrics
 from pipeline.scoring import caveat
 
 Scores = Mapping[str, Mapping[str, Mapping[str, float]]]
@@ -45,7 +45,7 @@ def moderator_table(model: str, scores: Scores) -> str:
 
 def main(params: Params) -> None:
     data, filters, models, judges, moderators = (
-        json.loads(paths.metrics(name).read_text(encoding="utf-8"))
+        read_metrics(paths.metrics(name))
         for name in ("data", "filters", "word_checker", "judge", "moderator")
     )
     print(f"\nCorpus: {data['corpus']}")

@@ -7,6 +7,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import numpy as np
+import openpyxl
 from ruamel.yaml import YAML
 
 from lscg.llm.protocol import Reply
@@ -106,3 +107,13 @@ def edit_params(folder, changes):
 def use_server(folder, url):
     model = {"name": "tiny", "engine": "http", "url": url, "concurrency": 1}
     edit_params(folder, {"models": [model | {"answer_mode": "tagged", "max_tokens": 8}]})
+
+
+def workbook(**sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    return book

@@ -1,6 +1,6 @@
 """The filter for rules: dense and lexical retrieval together, and then reranking."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -45,7 +45,7 @@ class RuleIndex:
         encoder: PassageEncoder,
         *,
         rule_encoder: Encoder | None = None,
-        reranker: Callable[[Sequence[str]], Reranker] | None = Reranker,
+        rerank: bool = True,
         adapter: Adapter | None = None,
     ) -> None:
         """`rule_encoder` stands in for `encoder` on the rules, so that a cache keeps no texts."""
@@ -56,7 +56,7 @@ class RuleIndex:
         self._starts = np.array([0, *accumulate(map(len, parts))])
         self._words = {word for passage in passages for word in words_of(passage)}
         self._lexical = Lexical(passages)
-        self._reranker = reranker(passages) if reranker else None
+        self._reranker = Reranker(passages) if rerank else None
         self._frozen = (rule_encoder or encoder).encode(passages)
         self.use(adapter)
 

@@ -116,7 +116,6 @@ class RulePool:
         from lscg.rules.cache import DiskCache, default_folder
         from lscg.rules.encoders import DEFAULT_ENCODERS, Ensemble
         from lscg.rules.index import RuleIndex
-        from lscg.rules.rerank import Reranker
 
         adapter = load_adapter(self._checkpoint) if self._checkpoint else None
         encoder = Ensemble(self._encoders or DEFAULT_ENCODERS)
@@ -124,7 +123,7 @@ class RulePool:
             list(self._stated.values()),
             encoder,
             rule_encoder=DiskCache(encoder, default_folder()),
-            reranker=Reranker if self._rerank else None,
+            rerank=self._rerank,
             adapter=adapter,
         )
 

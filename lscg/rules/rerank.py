@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,8 +24,8 @@ class _Tokens(NamedTuple):
 class Reranker:
     """Encodes a passage of the pool when it first becomes a candidate."""
 
-    def __init__(self, passages: Sequence[str], model: Any = None) -> None:
-        self._model = load_encoder(RERANKER) if model is None else model
+    def __init__(self, passages: Sequence[str]) -> None:
+        self._model = load_encoder(RERANKER)
         self._passages = passages
         self._ids = self._model.tokenizer(
             list(passages), truncation=True, max_length=self._model.max_seq_length

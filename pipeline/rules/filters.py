@@ -49,12 +49,12 @@ def our_filters(
     rules: pd.DataFrame, cases: pd.DataFrame, encoder: PassageEncoder, *, seed: int
 ) -> Iterator[tuple[str, Filter]]:
     index = partial(RuleIndex, list(rules["rule"]), encoder)
-    yield "focus_no_rerank", index(reranker=None)
+    yield "focus_no_rerank", index(rerank=False)
     yield "focus", (focus := index())
     train_rules, train = _training_part(rules, cases)
     rows = {rule: row for row, rule in enumerate(train_rules)}
     # An index of their own, so that no test rule is even a negative.
-    adapter = RuleIndex(train_rules, encoder, reranker=None).fit(
+    adapter = RuleIndex(train_rules, encoder, rerank=False).fit(
         list(train["text"]), [[rows[rule]] for rule in train["rule"]], seed=seed
     )
     focus.use(adapter)

@@ -58,7 +58,7 @@ def test_no_test_rule_or_text_is_trained_on(monkeypatch):
 
     seen, real = [], index.fit_adapter
     monkeypatch.setattr(index, "fit_adapter", lambda *a, **k: seen.append(a) or real(*a, **k))
-    monkeypatch.setitem(index.RuleIndex.__init__.__kwdefaults__, "reranker", None)
+    monkeypatch.setitem(index.RuleIndex.__init__.__kwdefaults__, "rerank", False)
     assert len(list(our_filters(rules, cases, FakeEnsemble(), seed=1))) == 3
     [(_, texts, rule_vectors, _)] = seen
     assert (texts == FakeEnsemble().encode(list(train["text"]))).all()

@@ -7,7 +7,6 @@ import subprocess
 import sys
 import warnings
 
-import openpyxl
 import pytest
 import yaml
 from hypothesis import given, settings
@@ -16,19 +15,14 @@ from hypothesis import strategies as st
 from lscg import ListWarning, LscgError
 from lscg.rules.files import read_pairs, read_rules
 from lscg.rules.rule import Rule
+from tests import support
 from tests.support import ROOT
 
 SHOES, DRONES = "Take off your shoes, then wash.", "Never fly a drone; kites are fine."
 
 
 def workbook(**sheets):
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for name, rows in sheets.items():
-        sheet = book.create_sheet(name)
-        for row in rows:
-            sheet.append(row)
-    book.save(buffer := io.BytesIO())
+    support.workbook(**sheets).save(buffer := io.BytesIO())
     return buffer.getvalue()
 
 

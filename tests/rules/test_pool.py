@@ -74,7 +74,7 @@ def test_a_shortlist_is_best_first_and_keeps_ids():
 
 def test_the_lexical_side_finds_a_form_that_the_dense_side_cannot():
     rules = [f"word{number} {other}" for number in range(3) for other in ("monkeys", "drones")]
-    index = RuleIndex(rules, FakeEnsemble(), reranker=None)
+    index = RuleIndex(rules, FakeEnsemble(), rerank=False)
     dense = FakeEnsemble().encode(rules) @ FakeEnsemble().encode(["monkey"])[0]
     [scores] = index.scores(["monkey"])
     assert list(scores - dense > 0.01) == [True, False] * 3

@@ -1,20 +1,10 @@
 import datetime
 
-import openpyxl
 import pytest
 
 from lscg.errors import LscgError
 from lscg.words.entry import Entry
-
-
-def workbook(**sheets):
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for name, rows in sheets.items():
-        sheet = book.create_sheet(name)
-        for row in rows:
-            sheet.append(row)
-    return book
+from tests.support import workbook
 
 
 def test_titles_and_margins_are_passed_over(lists):
