@@ -24,6 +24,7 @@ stages:
       - lscg/llm/int8.py
       - lscg/llm/kernels.py
       - lscg/llm/openai_format.py
+      - lscg/llm/ordering.py
       - lscg/llm/precision.py
       - lscg/llm/prefix_cache.py
       - lscg/llm/protocol.py
@@ -32,6 +33,8 @@ stages:
       - lscg/seeding.py
       - pipeline/engine_check.py
       - pipeline/engines.py
+      - pipeline/journal.py
+      - pipeline/sglang.py
       - pipeline/store.py
       - pipeline/tables.py
     params: [models]
@@ -51,6 +54,7 @@ stages:
       - lscg/llm/int8.py
       - lscg/llm/kernels.py
       - lscg/llm/openai_format.py
+      - lscg/llm/ordering.py
       - lscg/llm/precision.py
       - lscg/llm/prefix_cache.py
       - lscg/llm/protocol.py
@@ -76,6 +80,8 @@ stages:
       - lscg/words/wordlist.py
       - pipeline/engine_check.py
       - pipeline/engines.py
+      - pipeline/journal.py
+      - pipeline/sglang.py
       - pipeline/store.py
       - pipeline/tables.py
     params: [moderator.models, moderator.strategies, judge]
@@ -206,11 +212,13 @@ stages:
       - lscg/llm/bans.py
       - lscg/llm/http.py
       - lscg/llm/openai_format.py
+      - lscg/llm/ordering.py
       - lscg/llm/protocol.py
       - lscg/onednn.py
       - lscg/pretrained.py
       - lscg/seeding.py
       - lscg/textfile.py
+      - pipeline/journal.py
       - pipeline/judge/calibration.py
       - pipeline/judge/choice.py
       - pipeline/judge/controls.py
@@ -544,7 +552,8 @@ stages:
       - data/shortlists/late.parquet
       - ${word_checker.prompts}
       - flows/word_checker.py
-      - flows/runner.py
+      - flows/grid.py
+      - flows/sglang_engine.py
       - lscg/llm/answers.py
       - lscg/llm/bans.py
       - lscg/llm/continuous.py
@@ -555,6 +564,7 @@ stages:
       - lscg/llm/int8.py
       - lscg/llm/kernels.py
       - lscg/llm/openai_format.py
+      - lscg/llm/ordering.py
       - lscg/llm/precision.py
       - lscg/llm/prefix_cache.py
       - lscg/llm/protocol.py
@@ -578,6 +588,12 @@ stages:
       - lscg/words/trie.py
       - lscg/words/wordlist.py
       - pipeline/engines.py
+      - pipeline/grid.py
+      - pipeline/journal.py
+      - pipeline/rates.py
+      - pipeline/scoring.py
+      - pipeline/sglang.py
+      - pipeline/shown.py
       - pipeline/store.py
       - pipeline/stored_engine.py
       - pipeline/tables.py
@@ -611,7 +627,8 @@ stages:
       - ${moderator_prompts}
       - ${rewrite_prompts}
       - flows/moderator.py
-      - flows/runner.py
+      - flows/grid.py
+      - flows/sglang_engine.py
       - lscg/llm/answers.py
       - lscg/llm/bans.py
       - lscg/llm/continuous.py
@@ -622,6 +639,7 @@ stages:
       - lscg/llm/int8.py
       - lscg/llm/kernels.py
       - lscg/llm/openai_format.py
+      - lscg/llm/ordering.py
       - lscg/llm/precision.py
       - lscg/llm/prefix_cache.py
       - lscg/llm/protocol.py
@@ -659,8 +677,14 @@ stages:
       - lscg/words/trie.py
       - lscg/words/wordlist.py
       - pipeline/engines.py
+      - pipeline/grid.py
+      - pipeline/journal.py
       - pipeline/moderator/cells.py
       - pipeline/moderator/prompting.py
+      - pipeline/moderator/scoring.py
+      - pipeline/rates.py
+      - pipeline/sglang.py
+      - pipeline/shown.py
       - pipeline/store.py
       - pipeline/stored_engine.py
       - pipeline/tables.py
@@ -678,6 +702,7 @@ stages:
       - lscg/llm/bans.py
       - lscg/llm/http.py
       - lscg/llm/openai_format.py
+      - lscg/llm/ordering.py
       - lscg/llm/protocol.py
       - lscg/onednn.py
       - lscg/pretrained.py
@@ -696,11 +721,13 @@ stages:
       - lscg/words/tokens.py
       - lscg/words/trie.py
       - lscg/words/wordlist.py
+      - pipeline/journal.py
       - pipeline/judge/choice.py
       - pipeline/judge/entailment.py
       - pipeline/judge/geval.py
       - pipeline/judge/metric.py
       - pipeline/judge/scorers.py
+      - pipeline/moderator/judging.py
       - pipeline/moderator/scoring.py
       - pipeline/rates.py
       - pipeline/store.py
@@ -745,6 +772,7 @@ stages:
       - lscg/llm/answers.py
       - lscg/llm/protocol.py
       - lscg/seeding.py
+      - pipeline/journal.py
       - pipeline/moderator/scoring.py
       - pipeline/plots.py
       - pipeline/rates.py

@@ -56,7 +56,7 @@ rag:
 
 models:
   - name: google/flan-t5-base
-    engine: embedded # or http, with a url
+    engine: embedded # or http, with a url; or sglang, with a server
     answer_mode: constrained # or tagged, as in the paper
     max_tokens: 48
 
@@ -101,6 +101,12 @@ judge:
 
 score:
   confidence: 0.95
+
+# For `lscg serve`.
+schedule:
+  cron: 0 2 * * * # when `dvc repro` runs, or null for never
+  timezone: UTC
+  margin: 0.02 # that run fails if a rate drops by more
 
 # For `make studies` only.
 studies:

@@ -1,50 +1,48 @@
 """Running a flow as a command, where a known failure is one message and no traceback."""
 
 import logging
+import shutil
 import signal
 from collections.abc import Callable
 
 import httpx
+from prefect.events.worker import EventsWorker
 from prefect.exceptions import TerminationSignal
-from prefect.settings import get_current_settings
+from prefect.logging.handlers import APILogWorker
 
+from flows.prefect_server import reporting_to_prefect
 from lscg.errors import LscgError, first_line
+
+_FLUSH_S = 5
+_NEARLY_FULL_BYTES = 2**20
 
 
 def run_flow(flow: Callable[[], None]) -> None:
-    _check_prefect_server()
-    # Prefect passes SIGTERM on to this handler. The default one would orphan its temporary server.
+    # Prefect passes SIGTERM on to this handler. The default one would skip every clean-up.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    logging.getLogger("flows").setLevel(logging.INFO)
     for handler in logging.getLogger().handlers:
-        handler.addFilter(_is_news)
+        handler.addFilter(is_news)
     try:
-        flow()
-    except Exception as error:
-        if _follows_interrupt(error):
-            raise KeyboardInterrupt from None
-        raise
+        with reporting_to_prefect():
+            try:
+                flow()
+            finally:
+                # While the server is still there.
+                EventsWorker.drain_all(timeout=_FLUSH_S)
+                APILogWorker.drain_all(timeout=_FLUSH_S)
+    except TerminationSignal:
+        raise KeyboardInterrupt from None
+    except (LscgError, httpx.HTTPError) as error:
+        own = isinstance(error, LscgError)
+        cause = str(error) if own else f"the Prefect server failed: {first_line(error)}"
+        # Prefect's database does not say so itself.
+        full = shutil.disk_usage(".").free < _NEARLY_FULL_BYTES
+        raise LscgError(f"the disk is full, and {cause}" if full else cause) from None
 
 
-def _follows_interrupt(error: BaseException | None) -> bool:
-    """Ctrl-C stops the temporary server too, and Prefect then fails to report to it."""
-    if error is None:
-        return False
-    interrupted = isinstance(error, KeyboardInterrupt | TerminationSignal)
-    return interrupted or _follows_interrupt(error.__context__)
-
-
-def _is_news(record: logging.LogRecord) -> bool:
-    """The command reports known failures itself, in one line."""
+def is_news(record: logging.LogRecord) -> bool:
+    """Known failures are reported in one line, with no need of Prefect's traceback."""
     error = record.exc_info[1] if record.exc_info else None
-    return not (isinstance(error, LscgError) or _follows_interrupt(error))
-
-
-def _check_prefect_server() -> None:
-    if url := get_current_settings().api.url:
-        try:
-            httpx.get(f"{url.rstrip('/')}/health", timeout=10)
-        except (httpx.RequestError, httpx.InvalidURL) as error:
-            raise LscgError(
-                f"cannot reach the Prefect server at {url}: {first_line(error)}. "
-                "Start it, or unset PREFECT_API_URL"
-            ) from None
+    known = LscgError | OSError | httpx.HTTPError | KeyboardInterrupt | TerminationSignal
+    return not isinstance(error, known)

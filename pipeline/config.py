@@ -50,9 +50,12 @@ def read_config(path: Path, shape: type[Config]) -> Config:
     try:
         return shape.model_validate(content)
     except ValidationError as error:
-        problems = error.errors()
-        lines = "".join(f"\n  {_describe(problem, problems)}" for problem in problems)
-        raise LscgError(f"in {path}:{lines}") from None
+        raise LscgError(f"in {path}:{described(error)}") from None
+
+
+def described(error: ValidationError) -> str:
+    problems = error.errors()
+    return "".join(f"\n  {_describe(problem, problems)}" for problem in problems)
 
 
 def _describe(problem: ErrorDetails, problems: list[ErrorDetails]) -> str:

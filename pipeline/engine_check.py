@@ -4,7 +4,7 @@ import logging
 from collections.abc import Sequence
 
 from lscg.errors import LscgError
-from pipeline import paths
+from pipeline import paths, sglang
 from pipeline.engines import identity_of, open_engine
 from pipeline.params import Model
 from pipeline.store import Store, StoredReply
@@ -13,19 +13,23 @@ logger = logging.getLogger(__name__)
 
 
 def context_windows(models: Sequence[Model]) -> dict[str, dict[str, int | None]]:
+    if launched := [model for model in models if model.server]:
+        try:
+            sglang.check_flags(launched)
+        except sglang.NotInstalledError as error:
+            for model in launched:
+                _stored_instead(model, error)
     return {identity_of(model): {"context_window": _window(model)} for model in models}
 
 
 def _window(model: Model) -> int | None:
     try:
-        window = open_engine(model).context_window
+        if model.server:
+            _find_weights(model)
+        window = model.server.context_length if model.server else open_engine(model).context_window
     except LscgError as error:
-        # One GPU serves one model at a time, so a model that has had its turn may be away.
-        if (last := _last_call(model)) is None:
-            raise
-        logger.warning("%s. Going on with the stored replies of %s", error, model.name)
-        return last.context_window
-    if model.engine == "http" and window and model.max_tokens >= window:
+        return _stored_instead(model, error).context_window
+    if model.engine != "embedded" and window and model.max_tokens >= window:
         raise LscgError(
             f"max_tokens of {model.name} is {model.max_tokens}, which leaves no room for a prompt "
             f"in the server's context of {window} tokens"
@@ -33,8 +37,22 @@ def _window(model: Model) -> int | None:
     return window
 
 
-def _last_call(model: Model) -> StoredReply | None:
-    if not paths.STORE.exists():
-        return None
-    with Store(paths.STORE) as store:
-        return store.last_call(identity_of(model))
+def _find_weights(model: Model) -> None:
+    """A gated model should be refused now, and not when its turn comes in the night."""
+    # Imported late: torch takes seconds to load, and a server's client does not need it.
+    from transformers import PreTrainedConfig
+
+    from lscg.pretrained import loading
+
+    with loading(model.name):
+        PreTrainedConfig.get_config_dict(model.name, revision=model.revision)
+
+
+def _stored_instead(model: Model, error: LscgError) -> StoredReply:
+    """One GPU serves one model at a time, so a model that has had its turn may be away."""
+    with Store(paths.STORE, read_only=True) as store:
+        last = store.last_call(identity_of(model))
+    if last is None:
+        raise error
+    logger.warning("%s. Going on with the stored replies of %s", error, model.name)
+    return last

@@ -11,24 +11,32 @@ API_KEY_VARIABLE = "LSCG_API_KEY"
 
 
 def open_engine(model: Model) -> Engine:
+    """For the engines that need no process of their own."""
     if model.url is not None:
-        return HttpEngine(
-            model.url,
-            model.name,
-            api_key=os.environ.get(API_KEY_VARIABLE),
-            concurrency=model.concurrency,
-            timeout_s=model.timeout_s,
-        )
+        return http_engine(model, model.url, os.environ.get(API_KEY_VARIABLE))
     # Imported late: torch takes seconds to load, and a server's client does not need it.
     from lscg.llm.embedded import EmbeddedEngine
 
     return EmbeddedEngine(model.name, revision=model.revision, batch_size=model.concurrency)
 
 
+def http_engine(model: Model, url: str, api_key: str | None = None) -> HttpEngine:
+    return HttpEngine(
+        url,
+        model.name,
+        api_key=api_key,
+        concurrency=model.concurrency,
+        timeout_s=model.timeout_s,
+        attempts=model.attempts,
+    )
+
+
 def identity_of(model: Model) -> str:
-    """What the store knows a model by. Not its address, which may change between runs."""
-    name = f"{model.engine}:{model.name}" + (f"@{model.revision}" if model.revision else "")
-    return name + (_precision_suffix(model) if model.engine == "embedded" else "")
+    """What the store knows a model by: not its address, nor who started its server."""
+    name = model.name + (f"@{model.revision}" if model.revision else "")
+    if model.engine == "embedded":
+        return f"embedded:{name}{_precision_suffix(model)}"
+    return f"http:{name}"
 
 
 def _precision_suffix(model: Model) -> str:

@@ -3,10 +3,12 @@
 Values that change results have no default here, where DVC would not see them.
 """
 
+from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Literal, Self
+from zoneinfo import ZoneInfo
 
-import httpx
+from cronsim import CronSim, CronSimError
 from pydantic import (
     AfterValidator,
     BeforeValidator,
@@ -16,9 +18,12 @@ from pydantic import (
     model_validator,
 )
 
-from lscg.strategies import AnswerMode, Prompts, strategy_names
+from lscg.strategies import Prompts, strategy_names
 from pipeline import paths
 from pipeline.config import Name, Positive, Section, Seed, Sizes, read_config
+from pipeline.model_params import CheckerModel as CheckerModel
+from pipeline.model_params import Model as Model
+from pipeline.model_params import Url
 from pipeline.moderator.prompting import ModeratorPrompts
 from pipeline.studies.params import Studies
 
@@ -47,29 +52,31 @@ def _known_strategy(value: str) -> str:
     return value
 
 
-def _server_url(value: str) -> str:
-    try:
-        url = httpx.URL(value)
-    except httpx.InvalidURL as error:
-        raise ValueError(str(error)) from None
-    if url.userinfo or url.query:
-        raise ValueError(
-            "no credentials or query here; a model's key goes in LSCG_API_KEY, "
-            "and the judge's in LSCG_JUDGE_API_KEY"
-        )
-    if url.scheme not in ("http", "https") or not url.host or (url.port or 0) > 65535:
-        raise ValueError(f"{value!r} is not an address like http://127.0.0.1:30000/v1")
-    return value
-
-
 def _threshold(value: object) -> object:
     if value != "calibrated" and not (isinstance(value, int | float) and 0 < value <= 1):
         raise ValueError(f"{value!r} is neither calibrated nor a number above 0 and up to 1")
     return value
 
 
+def _cron(value: str) -> str:
+    try:
+        if len(value.split()) == 5:
+            CronSim(value, datetime.now())
+            return value
+    except CronSimError:
+        pass
+    raise ValueError(f"{value!r} is not minute, hour, day, month and weekday, as in '0 2 * * *'")
+
+
+def _timezone(value: str) -> str:
+    try:
+        ZoneInfo(value)
+    except (KeyError, ValueError, OSError):
+        raise ValueError(f"{value!r} is not a time zone like UTC or Europe/Rome") from None
+    return value
+
+
 File = Annotated[str, AfterValidator(_existing_file)]
-Url = Annotated[str, AfterValidator(_server_url)]
 RuleStrategy = Literal["simple", "one_by_one"]
 ModeratorStrategy = Literal["simple", "focusnet", "verified"]
 
@@ -137,28 +144,6 @@ class Late(Section):
     seed: Seed
 
 
-class Model(Section):
-    name: Name
-    engine: Literal["embedded", "http"]
-    max_tokens: PositiveInt
-    url: Url | None = None
-    revision: Name | None = None
-    concurrency: PositiveInt = 16
-    timeout_s: Positive = 600
-
-    @model_validator(mode="after")
-    def _url_fits_engine(self) -> Self:
-        if self.engine == "http" and self.url is None:
-            raise ValueError("engine http needs a url")
-        if self.engine == "embedded" and self.url is not None:
-            raise ValueError("a url needs engine http")
-        return self
-
-
-class CheckerModel(Model):
-    answer_mode: AnswerMode
-
-
 class StrategyGrid(Section):
     sizes: Sizes
     sentences: PositiveInt
@@ -208,6 +193,12 @@ class Judge(Section):
 
 class Score(Section):
     confidence: Annotated[float, Field(gt=0, lt=1)]
+
+
+class Schedule(Section):
+    cron: Annotated[Name, AfterValidator(_cron)] | None
+    timezone: Annotated[Name, AfterValidator(_timezone)] = "UTC"
+    margin: Annotated[float, Field(ge=0, le=1)]
 
 
 class RuleFoCusNet(Section):
@@ -261,6 +252,7 @@ class Params(Section):
     late: Late | None = None
     studies: Studies | None = None
     rules: Rules | None = None
+    schedule: Schedule | None = None
 
     @model_validator(mode="after")
     def _sections_agree(self) -> Self:

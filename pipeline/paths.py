@@ -12,6 +12,8 @@ RULE_ORIGINS = [
 # Outside DVC, which deletes a stage's outputs before it runs.
 DOWNLOADS = Path("data/downloads")
 STORE = Path("data/replies.duckdb")
+RUNS = Path("data/runs")
+LOGS = Path("data/logs")
 SEARCH_PROGRESS = Path("data/search")
 RULE_VECTORS = Path("data/rule_vectors")
 

@@ -8,6 +8,8 @@ from lscg.llm.answers import parse_conclusion, parse_verdict
 from lscg.llm.protocol import LENGTH, TOO_LONG
 from pipeline.rates import interval
 
+_MAIN = ("n", "accuracy", "ci95_low", "ci95_high", "precision", "recall", "unparsed", "too_long")
+
 
 def verdict_of(ending: str, reply: str, finish_reason: str) -> bool | None:
     if ending == "empty_shortlist":
@@ -18,11 +20,15 @@ def verdict_of(ending: str, reply: str, finish_reason: str) -> bool | None:
     return parse_conclusion(reply) if ending == "conclusion" else parse_verdict(reply)
 
 
+def with_verdicts(trials: pd.DataFrame) -> pd.DataFrame:
+    verdicts = list(map(verdict_of, trials["ending"], trials["reply"], trials["finish_reason"]))
+    return trials.assign(verdict=pd.Series(verdicts, index=trials.index, dtype=object))
+
+
 def score_trials(trials: pd.DataFrame, *, confidence: float) -> dict[str, float | str]:
     """Score one cell. A trial with no verdict is wrong; a rate of nothing is 0."""
-    verdicts = [verdict_of(row.ending, row.reply, row.finish_reason) for row in trials.itertuples()]
-    said_invalid = pd.Series([verdict is True for verdict in verdicts], index=trials.index)
-    said_valid = pd.Series([verdict is False for verdict in verdicts], index=trials.index)
+    verdicts = (trials if "verdict" in trials else with_verdicts(trials))["verdict"]
+    said_invalid, said_valid = verdicts.eq(True), verdicts.eq(False)
     answered = said_invalid | said_valid
     invalid, too_long = trials["invalid"], trials["finish_reason"] == TOO_LONG
     correct = (said_invalid & invalid) | (said_valid & ~invalid)
@@ -44,6 +50,13 @@ def score_trials(trials: pd.DataFrame, *, confidence: float) -> dict[str, float 
         "completion_tokens": _mean(trials["completion_tokens"]),
         "answer_mode": trials["answer_mode"].iloc[0],
     }
+
+
+def trial_figures(trials: pd.DataFrame) -> dict[str, float | str]:
+    """The main scores, for a run's table."""
+    scores = score_trials(trials, confidence=0.95)
+    scores |= {"ci95_low": scores["ci_low"], "ci95_high": scores["ci_high"]}
+    return {name: scores[name] for name in _MAIN}
 
 
 def caveat(scores: Mapping[str, float | str]) -> str | None:

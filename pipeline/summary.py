@@ -6,7 +6,7 @@ import pandas as pd
 
 from pipeline import paths
 from pipeline.command import run_command
-from pipeline.moderator.scoring import caveats
+from pipeline.moderator.scoring import RATES, caveats
 from pipeline.params import Params
 from pipeline.report.results import read_metrics
 from pipeline.scoring import caveat
@@ -17,7 +17,6 @@ _JUDGE = (
     "AUC {auc:.2f} and agreement {agreement:.2f} at threshold {threshold}, "
     "on {n} pairs of which {failures} got no verdict"
 )
-_RATES = ("detected", "infraction_free", "semantically_valid", "true_negative")
 
 
 def table(title: str, scores: Scores, cell: str) -> str:
@@ -37,7 +36,7 @@ def moderator_table(model: str, scores: Scores) -> str:
         for strategy, by_size in scores.items()
         for size, figures in by_size.items()
     }
-    grid = pd.DataFrame.from_dict(cells, orient="index")[["n_invalid", "n_valid", *_RATES]]
+    grid = pd.DataFrame.from_dict(cells, orient="index")[["n_invalid", "n_valid", *RATES]]
     notes = [f"Note on {name}: {note}" for name, cell in cells.items() for note in caveats(cell)]
     rows = grid.to_string(float_format="{:.2f}".format)
     return "\n".join([f"\nLanguage Moderator, {model}", rows, *notes])

@@ -1,7 +1,6 @@
-"""One cell of the Word Checker grid: a model, a strategy and a pool size."""
+"""The Word Checker grid."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Sequence
 from pathlib import Path
 
 import pandas as pd
@@ -9,26 +8,33 @@ import pandas as pd
 from lscg.llm.protocol import LENGTH
 from lscg.strategies import Case, Prompts, Steering, Transcript, load_strategy, run_dialogues
 from pipeline import paths, schemas
+from pipeline.grid import Cell, Grid, cells_of
 from pipeline.params import CheckerModel, WordChecker
+from pipeline.scoring import trial_figures, with_verdicts
+from pipeline.shown import Shown, words_shown
 from pipeline.store import call_key
 from pipeline.stored_engine import StoredEngine
 from pipeline.tables import read_table
 
 
-@dataclass(frozen=True)
-class Cell:
-    model: CheckerModel
-    strategy: str
-    size: int
+def word_checker_grid(
+    models: Sequence[CheckerModel], settings: WordChecker, shown: Shown = words_shown
+) -> Grid[CheckerModel]:
+    return Grid(
+        "word-checker",
+        cells_of(models, settings.strategies.items()),
+        lambda cell, engine: with_verdicts(run_cell(cell, settings, engine, shown)),
+        trial_figures,
+        schemas.TRIALS,
+    )
 
 
-def cells_of(model: CheckerModel, settings: WordChecker) -> Iterator[Cell]:
-    for strategy, grid in settings.strategies.items():
-        for size in grid.sizes:
-            yield Cell(model, strategy, size)
-
-
-def run_cell(cell: Cell, settings: WordChecker, engine: StoredEngine) -> pd.DataFrame:
+def run_cell(
+    cell: Cell[CheckerModel],
+    settings: WordChecker,
+    engine: StoredEngine,
+    shown: Shown = words_shown,
+) -> pd.DataFrame:
     """One trial per sentence: its label, how the dialogue ended and what it cost."""
     strategy, grid = load_strategy(cell.strategy), settings.strategies[cell.strategy]
     steering = Steering(
@@ -40,10 +46,9 @@ def run_cell(cell: Cell, settings: WordChecker, engine: StoredEngine) -> pd.Data
         seed=settings.seed,
     )
     pools = read_table(paths.pool(cell.size), schemas.POOL).head(grid.sentences)
-    shown = words_shown(pools, strategy.filter)
     dialogues = [
         strategy.converse(Case(sentence=sentence, words=words), steering)
-        for sentence, words in zip(pools["sentence"], shown, strict=True)
+        for sentence, words in zip(pools["sentence"], shown(pools, strategy.filter), strict=True)
     ]
     transcripts = run_dialogues(engine, dialogues)
     return pd.DataFrame(
@@ -53,22 +58,12 @@ def run_cell(cell: Cell, settings: WordChecker, engine: StoredEngine) -> pd.Data
             "strategy": cell.strategy,
             "size": cell.size,
             "id": pool.id,
+            "sentence": pool.sentence,
             "invalid": pool.invalid,
             **outcome_of(transcript, engine.model),
         }
         for pool, transcript in zip(pools.itertuples(), transcripts, strict=True)
     )
-
-
-def words_shown(pools: pd.DataFrame, filter_name: str | None) -> list[list[str]]:
-    """For each pool, what a filter keeps of it."""
-    if filter_name is None:
-        return [list(words) for words in pools["words"]]
-    if filter_name == "oracle":
-        return [sorted(row.binding, key=list(row.words).index) for row in pools.itertuples()]
-    shortlists = read_table(paths.shortlists(filter_name), schemas.SHORTLISTS)
-    kept = dict(shortlists.set_index(["size", "id"])["kept"].items())
-    return [list(kept[len(row.words), row.id]) for row in pools.itertuples()]
 
 
 def outcome_of(transcript: Transcript, model: str) -> dict[str, object]:

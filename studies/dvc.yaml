@@ -206,7 +206,8 @@ stages:
       - data/shortlists/late.parquet
       - ${word_checker.prompts}
       - flows/extraction.py
-      - flows/runner.py
+      - flows/grid.py
+      - flows/sglang_engine.py
       - lscg/llm/answers.py
       - lscg/llm/bans.py
       - lscg/llm/continuous.py
@@ -217,6 +218,7 @@ stages:
       - lscg/llm/int8.py
       - lscg/llm/kernels.py
       - lscg/llm/openai_format.py
+      - lscg/llm/ordering.py
       - lscg/llm/precision.py
       - lscg/llm/prefix_cache.py
       - lscg/llm/protocol.py
@@ -240,11 +242,14 @@ stages:
       - lscg/words/trie.py
       - lscg/words/wordlist.py
       - pipeline/engines.py
+      - pipeline/grid.py
+      - pipeline/journal.py
+      - pipeline/sglang.py
+      - pipeline/shown.py
       - pipeline/store.py
       - pipeline/stored_engine.py
       - pipeline/studies/extraction.py
       - pipeline/tables.py
-      - pipeline/word_checker.py
     params: [studies.extraction, models, word_checker.prompts, pools.sizes]
     outs:
       - data/studies/extractions.parquet

@@ -60,8 +60,8 @@ class Handler(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def serving(handler):
-    server = ThreadingHTTPServer(("127.0.0.1", 0), handler)
+def serving(handler, port=0):
+    server = ThreadingHTTPServer(("127.0.0.1", port), handler)
     threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
     try:
         yield f"http://127.0.0.1:{server.server_port}"
@@ -77,7 +77,7 @@ def completion(content, finish_reason="stop", **message):
     }
 
 
-def chat_server(respond, owned_by="other"):
+def chat_server(respond, owned_by="other", port=0):
     """Serves the model "tiny". `respond(handler, body)` answers each chat request."""
 
     class Chat(Handler):
@@ -88,7 +88,7 @@ def chat_server(respond, owned_by="other"):
         def do_POST(self):
             respond(self, json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
 
-    return serving(Chat)
+    return serving(Chat, port)
 
 
 def edit_params(folder, changes):

@@ -15,9 +15,11 @@ STAGES = {
 }
 # These validate, name paths or report errors: no change to them changes a result.
 NO_EFFECT = {"lscg.errors"} | {
-    f"pipeline.{name}"
-    for name in ("command", "config", "params", "paths", "schemas", "studies.params")
+    f"pipeline.{name}" for name in ("command", "config", "paths", "schemas")
 }
+NO_EFFECT |= {"pipeline.params", "pipeline.model_params", "pipeline.studies.params"}
+# These start servers, or show and record a run as it goes.
+NO_EFFECT |= {"flows.artifacts", "flows.processes", "flows.runner", "pipeline.runs"}
 # The stages build their word lists in memory, and never read one from a file.
 NO_EFFECT.add("lscg.words.lists")
 PACKAGES = ("lscg", "pipeline", "flows")

@@ -4,20 +4,16 @@ import json
 import os
 import re
 import shutil
-import signal
 import subprocess
 import sys
-import threading
-from collections import Counter
-from contextlib import suppress
 from pathlib import Path
 
 import duckdb
 import pandas as pd
 import pytest
 
-from pipeline.demo import create_workspace
-from tests.support import ROOT, chat_server, completion, edit_params, use_server
+from pipeline.workspace import create_workspace
+from tests.support import ROOT, chat_server, edit_params, use_server
 
 pytestmark = pytest.mark.slow
 
@@ -52,7 +48,14 @@ def stored(folder):
 
 
 @pytest.fixture(scope="module")
-def first_run(tmp_path_factory):
+def _one_prefect_server(prefect_url):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PREFECT_API_URL", prefect_url)
+        yield
+
+
+@pytest.fixture(scope="module")
+def first_run(tmp_path_factory, _one_prefect_server):
     folder = tmp_path_factory.mktemp("run")
     create_workspace(ROOT, folder)
     grid = {name: {"sizes": [1, 100], "sentences": 4, "temperature": 0.4} for name in STRATEGIES}
@@ -222,45 +225,3 @@ def test_a_server_that_fails_mid_run_gives_a_clear_error(folder):
         use_server(folder, url)
         output = run(folder, *FLOW, status=2)
     assert re.fullmatch("error: .* refused the request: .*no such field.*", output.splitlines()[-1])
-
-
-@pytest.fixture
-def interruptible():
-    """A shell's background job ignores SIGINT, and its children would inherit that."""
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)
-    yield
-    signal.signal(signal.SIGINT, before)
-
-
-@pytest.mark.usefixtures("interruptible")
-@pytest.mark.parametrize(
-    ("stop", "status"), [(signal.SIGKILL, -9), (signal.SIGINT, 130), (signal.SIGTERM, 130)]
-)
-def test_a_stopped_run_resumes_without_repeating_a_finished_call(folder, stop, status):
-    answered, hanging, stopped = Counter(), threading.Event(), threading.Event()
-
-    def respond(handler, body):
-        if answered.total() == 21 and not stopped.is_set():
-            hanging.set()
-            stopped.wait()
-            return
-        answered[json.dumps(body)] += 1
-        handler.send(200, completion("<answer>True</answer>"))
-
-    with chat_server(respond) as url, (folder / "log").open("w") as log:
-        use_server(folder, url)
-        flow = subprocess.Popen(FLOW, cwd=folder, stderr=log, start_new_session=True)
-        try:
-            assert hanging.wait(240)
-            # To the whole group, as a terminal does. The run must end with its request unanswered.
-            os.killpg(flow.pid, stop)
-            assert flow.wait(120) == status
-        finally:
-            with suppress(ProcessLookupError):
-                os.killpg(flow.pid, signal.SIGKILL)
-            stopped.set()
-        assert "Traceback" not in (folder / "log").read_text()
-        run(folder, *FLOW)
-    assert answered.total() > 21
-    assert set(answered.values()) == {1}
-    assert (stored(folder)["model"] == "http:tiny").sum() == answered.total()

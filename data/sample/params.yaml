@@ -1,4 +1,4 @@
-# The settings of `make demo`. Paths are relative to its workspace.
+# Settings that start from the sample corpus. Paths are relative to the workspace.
 
 sources:
   corpus: data/sample/sentences.txt
@@ -89,6 +89,12 @@ judge:
 
 score:
   confidence: 0.95
+
+# For `lscg serve`.
+schedule:
+  cron: 0 2 * * * # when `dvc repro` runs, or null for never
+  timezone: UTC
+  margin: 0.02 # that run fails if a rate drops by more
 
 # For the tests of the studies, which the demo does not run.
 studies:

@@ -64,16 +64,28 @@ def _parser(arguments: Sequence[str]) -> argparse.ArgumentParser:
 
         parser.add_argument("--version", action="version", version=f"lscg {version('lscg')}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for name, summary in _COMMANDS.items():
+    known = {name: (summary, f"{__name__}.{name}") for name, summary in _COMMANDS.items()}
+    # Looking for the others would slow down every check.
+    if not known.keys() & set(arguments[:1]):
+        known |= _registered_commands()
+    for name, (summary, module_name) in known.items():
         # An abbreviation that works today would break when a later flag shares it.
         command = commands.add_parser(
             name, help=summary, description=summary, epilog=parser.epilog, allow_abbrev=False
         )
         if name in arguments[:1]:
-            module = import_module(f"{__name__}.{name}")
+            module = import_module(module_name)
             module.add_arguments(command)
             command.set_defaults(run=module.run)
     return parser
+
+
+def _registered_commands() -> dict[str, tuple[str, str]]:
+    """Each one's summary and module."""
+    from importlib.metadata import entry_points
+
+    found = entry_points(group="lscg.commands")
+    return {entry.name: (entry.load().SUMMARY, entry.module) for entry in found}
 
 
 def _discard_output() -> None:

@@ -1,6 +1,7 @@
 """The engine for SGLang and other OpenAI-compatible servers."""
 
 import re
+import ssl
 import time
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
@@ -16,10 +17,12 @@ from lscg.errors import LscgError, first_line
 from lscg.llm import openai_format
 from lscg.llm.bans import tokens_to_suppress
 from lscg.llm.openai_format import ServedModel, TransientError
+from lscg.llm.ordering import cache_order
 from lscg.llm.protocol import TOO_LONG, Reply, Request
 
 _CONNECT_TIMEOUT_S = 10
 _LONGEST_WAIT_S = 60
+_TRIES_OF_A_BLANK = 3
 _NO_TOKENISER = (400, 403, 404, 405, 422, 501)
 
 
@@ -55,24 +58,31 @@ class HttpEngine:
 
     def generate(self, requests: Sequence[Request]) -> Iterator[tuple[int, Reply]]:
         served = self._served
-        waiting = iter(enumerate(requests))
+        waiting = iter(cache_order(requests, self._concurrency))
+        started: SimpleQueue[int | None] = SimpleQueue()
         finished: SimpleQueue[tuple[int, Reply | Exception]] = SimpleQueue()
 
-        def call(position: int, request: Request) -> None:
-            try:
-                finished.put((position, self._complete(client, request, served)))
-            except Exception as error:
-                finished.put((position, error))
+        def work(client: httpx.Client) -> None:
+            with client:
+                while (position := started.get()) is not None:
+                    try:
+                        finished.put((position, self._complete(client, requests[position], served)))
+                    except Exception as error:
+                        finished.put((position, error))
 
-        running = 0
+        workers = running = 0
         failure: Exception | None = None
-        with self._client() as client:
+        try:
             while True:
                 # After a failure nothing new starts, but replies on their way are still kept.
-                for job in islice(waiting, 0 if failure else self._concurrency - running):
-                    # Not an executor, whose threads would hold up Ctrl-C until the server answers.
-                    Thread(target=call, args=job, daemon=True).start()
+                for position in islice(waiting, 0 if failure else self._concurrency - running):
+                    started.put(position)
                     running += 1
+                    if running > workers:
+                        # A client each: a shared pool's cost grows with its connections. Not an
+                        # executor, whose threads would hold up Ctrl-C until the server answers.
+                        Thread(target=work, args=[self._client()], daemon=True).start()
+                        workers += 1
                 if not running:
                     break
                 position, outcome = finished.get()
@@ -81,6 +91,9 @@ class HttpEngine:
                     failure = failure or outcome
                 else:
                     yield position, outcome
+        finally:
+            for _ in range(workers):
+                started.put(None)
         if failure:
             raise failure
 
@@ -106,8 +119,12 @@ class HttpEngine:
         return httpx.Client(
             headers={"Authorization": f"Bearer {self._api_key}"} if self._api_key else {},
             timeout=httpx.Timeout(self._timeout_s, connect=_CONNECT_TIMEOUT_S),
-            limits=httpx.Limits(max_connections=None, max_keepalive_connections=self._concurrency),
+            verify=self._certificates,
         )
+
+    @cached_property
+    def _certificates(self) -> ssl.SSLContext:
+        return httpx.create_ssl_context()
 
     def _complete(self, client: httpx.Client, request: Request, served: ServedModel) -> Reply:
         retrying = tenacity.Retrying(
@@ -117,11 +134,15 @@ class HttpEngine:
             reraise=True,
         )
         try:
-            return retrying(self._post, client, request, served)
+            for _ in range(_TRIES_OF_A_BLANK):
+                reply = retrying(self._post, client, request, served)
+                if not _may_have_lost_its_text(reply):
+                    break
         except TransientError as error:
             raise LscgError(
                 f"the server at {self._url} failed {self._attempts} times in a row: {error}"
             ) from None
+        return reply
 
     def _wait_s(self, state: tenacity.RetryCallState) -> float:
         error = state.outcome.exception() if state.outcome else None
@@ -166,3 +187,9 @@ class HttpEngine:
             raise TransientError(cause, int(retry_after) if retry_after.isdecimal() else 0)
         what = "the API key" if response.status_code in (401, 403) else "the request"
         raise LscgError(f"the server at {self._url} refused {what}: {cause}")
+
+
+def _may_have_lost_its_text(reply: Reply) -> bool:
+    """A model that says nothing spends one token, on ending. More may be control tokens, though."""
+    blank = not (reply.text or reply.reasoning)
+    return blank and reply.finish_reason != TOO_LONG and reply.completion_tokens != 1

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Collection
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, Field
 
@@ -17,6 +17,7 @@ _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 _BAN_BIAS = -100
 
 Shape = TypeVar("Shape", bound=BaseModel)
+_Count = Annotated[int, Field(ge=0, lt=2**31)]
 
 
 class TransientError(Exception):
@@ -55,9 +56,14 @@ class _Choice(BaseModel):
     finish_reason: str
 
 
+class _PromptDetails(BaseModel):
+    cached_tokens: _Count | None = None
+
+
 class _Usage(BaseModel):
-    prompt_tokens: int = 0
-    completion_tokens: int = 0
+    prompt_tokens: _Count = 0
+    completion_tokens: _Count = 0
+    prompt_tokens_details: _PromptDetails | None = None
 
 
 class _Completion(BaseModel):
@@ -117,10 +123,11 @@ def read_reply(body: bytes, latency_s: float) -> Reply:
     return Reply(
         text=_storable(choice.message.content),
         reasoning=_storable(choice.message.reasoning_content),
-        finish_reason=choice.finish_reason,
+        finish_reason=_storable(choice.finish_reason),
         prompt_tokens=usage.prompt_tokens,
         completion_tokens=usage.completion_tokens,
         latency_s=latency_s,
+        cached_tokens=(usage.prompt_tokens_details or _PromptDetails()).cached_tokens or 0,
     )
 
 
@@ -146,7 +153,7 @@ def _read(shape: type[Shape], body: bytes, expected: str) -> Shape:
     try:
         # Not pydantic's own JSON parser, which rejects a reply cut inside a surrogate pair.
         return shape.model_validate(json.loads(body))
-    except ValueError:
+    except (ValueError, RecursionError):
         raise TransientError(f"the response is not {expected}") from None
 
 

@@ -53,6 +53,8 @@ class Reply:
     latency_s: float
     reasoning: str = ""
     """Thinking that the server returned apart from the text."""
+    cached_tokens: int = 0
+    """The prompt's tokens that a server says it found in its prefix cache."""
 
 
 class Engine(Protocol):

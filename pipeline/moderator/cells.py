@@ -1,43 +1,54 @@
-"""One cell of the Language Moderator grid: a model, a strategy and a pool size."""
+"""The Language Moderator grid."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import cast
 
 import pandas as pd
 from tqdm import tqdm
 
-from lscg.llm.protocol import Engine, Request
+from lscg.llm.protocol import Engine, Reply, Request
 from lscg.rewrite.verified import rewrite_sentences
 from lscg.words.wordlist import WordList
 from pipeline import paths, schemas
+from pipeline.grid import Cell as Cell
+from pipeline.grid import Grid, cells_of
 from pipeline.moderator.prompting import ModeratorPrompts, Outcome, read_outcome
-from pipeline.params import Model, Moderator, ModeratorStrategy
+from pipeline.moderator.scoring import unjudged_figures
+from pipeline.params import Model, Moderator, ModeratorStrategy, StrategyGrid
+from pipeline.shown import Shown, words_shown
+from pipeline.store import call_key
+from pipeline.stored_engine import StoredEngine
 from pipeline.tables import read_table
 
 # Enough to fill the engine's batches, and few enough for the progress bar to move.
 _SENTENCES_PER_STEP = 50
 
 
-@dataclass(frozen=True)
-class Cell:
-    model: Model
-    strategy: ModeratorStrategy
-    size: int
+Asked = list[Request]
 
 
-def cells_of(model: Model, settings: Moderator) -> Iterator[Cell]:
-    for strategy, grid in settings.strategies.items():
-        for size in grid.sizes:
-            yield Cell(model, strategy, size)
+def moderator_grid(settings: Moderator, shown: Shown = words_shown) -> Grid[Model]:
+    def samples(cell: Cell[Model], engine: StoredEngine) -> pd.DataFrame:
+        rows = run_cell(cell, settings, engine, shown)
+        keys = [[call_key(engine.model, request) for request in own] for own in rows["requests"]]
+        return rows.drop(columns="requests").assign(calls=keys)
+
+    cells = cells_of(settings.models, settings.strategies.items())
+    return Grid("language-moderator", cells, samples, unjudged_figures, schemas.REWRITES)
 
 
-def run_cell(cell: Cell, settings: Moderator, engine: Engine) -> pd.DataFrame:
+def run_cell(
+    cell: Cell[Model], settings: Moderator, engine: Engine, shown: Shown = words_shown
+) -> pd.DataFrame:
     """One row per sentence: its label, and what became of it."""
-    pools = read_table(paths.pool(cell.size), schemas.POOL)
-    pools = pools.head(settings.strategies[cell.strategy].sentences)
-    moderate = _verified if cell.strategy == "verified" else _prompted
-    outcomes = moderate(pools, cell, settings, engine)
+    pools = read_table(paths.pool(cell.size), schemas.POOL).head(_part(cell, settings).sentences)
+    if cell.strategy == "verified":
+        outcomes = _verified(pools, cell, settings, engine)
+    else:
+        lists = shown(pools, "focusnet" if cell.strategy == "focusnet" else None)
+        outcomes = _prompted(list(pools["sentence"]), lists, cell, settings, engine)
     return pd.DataFrame(
         {
             "model": cell.model.name,
@@ -47,52 +58,87 @@ def run_cell(cell: Cell, settings: Moderator, engine: Engine) -> pd.DataFrame:
             "invalid": pool.invalid,
             "source": pool.sentence,
             **outcome._asdict(),
+            "requests": asked,
         }
-        for pool, outcome in zip(pools.itertuples(), outcomes, strict=True)
+        for pool, (outcome, asked) in zip(pools.itertuples(), outcomes, strict=True)
     )
 
 
+def _part(cell: Cell[Model], settings: Moderator) -> StrategyGrid:
+    return settings.strategies[cast(ModeratorStrategy, cell.strategy)]
+
+
 def _prompted(
-    pools: pd.DataFrame, cell: Cell, settings: Moderator, engine: Engine
-) -> list[Outcome]:
-    shown = pools["words"]
-    if cell.strategy == "focusnet":
-        shortlists = read_table(paths.shortlists("focusnet"), schemas.SHORTLISTS)
-        shown = shortlists.set_index(["size", "id"])["kept"].loc[cell.size].loc[pools["id"]]
-    prompts, sentences = ModeratorPrompts(Path(settings.prompts)), list(pools["sentence"])
+    sentences: list[str],
+    lists: list[list[str]],
+    cell: Cell[Model],
+    settings: Moderator,
+    engine: Engine,
+) -> list[tuple[Outcome, Asked]]:
+    prompts = ModeratorPrompts(Path(settings.prompts))
     requests = {
         row: Request(
-            prompts.question(sentences[row], list(words)),
-            settings.strategies[cell.strategy].temperature,
+            prompts.question(sentences[row], words),
+            _part(cell, settings).temperature,
             cell.model.max_tokens,
             seed=settings.seed,
             examples=prompts.examples,
         )
-        for row, words in enumerate(shown)
-        if len(words)
+        for row, words in enumerate(lists)
+        if words
     }
     rows = list(requests)
     replies = {rows[at]: reply for at, reply in engine.generate(list(requests.values()))}
     # With an empty shortlist there is nothing to ask.
     return [
-        read_outcome(sentence, replies[row]) if row in replies else Outcome("unchanged", sentence)
+        (read_outcome(sentence, replies[row]), [requests[row]])
+        if row in replies
+        else (Outcome("unchanged", sentence), [])
         for row, sentence in enumerate(sentences)
     ]
 
 
 def _verified(
-    pools: pd.DataFrame, cell: Cell, settings: Moderator, engine: Engine
-) -> list[Outcome]:
+    pools: pd.DataFrame, cell: Cell[Model], settings: Moderator, engine: Engine
+) -> list[tuple[Outcome, Asked]]:
     outcomes = []
     with tqdm(total=len(pools), unit="sentence", leave=False) as progress:
         for start in range(0, len(pools), _SENTENCES_PER_STEP):
             step = pools.iloc[start : start + _SENTENCES_PER_STEP]
+            noting = _NotingEngine(engine)
             rewrites = rewrite_sentences(
                 [(pool.sentence, WordList(pool.words, match="stem")) for pool in step.itertuples()],
-                engine,
-                temperature=settings.strategies[cell.strategy].temperature,
+                noting,
+                temperature=_part(cell, settings).temperature,
                 seed=settings.seed,
             )
-            outcomes += [Outcome(rewrite.status, rewrite.text) for rewrite in rewrites]
+            outcomes += [
+                (Outcome(rewrite.status, rewrite.text), noting.about(sentence))
+                for sentence, rewrite in zip(step["sentence"], rewrites, strict=True)
+            ]
             progress.update(len(step))
     return outcomes
+
+
+class _NotingEngine:
+    """Tells which requests were about a sentence: they give it a line, with words in brackets."""
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self._by_line: dict[str, Asked] = defaultdict(list)
+
+    @property
+    def context_window(self) -> int | None:
+        return self._engine.context_window
+
+    def generate(self, requests: Sequence[Request]) -> Iterator[tuple[int, Reply]]:
+        for request in requests:
+            self._by_line[_unmarked(request.prompt.partition("\n")[0])].append(request)
+        return self._engine.generate(requests)
+
+    def about(self, sentence: str) -> Asked:
+        return list(dict.fromkeys(self._by_line[_unmarked(sentence)]))
+
+
+def _unmarked(line: str) -> str:
+    return line.replace("[", "").replace("]", "").strip()

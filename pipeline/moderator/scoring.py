@@ -6,6 +6,7 @@ import pandas as pd
 
 from pipeline.rates import interval
 
+RATES = ("detected", "infraction_free", "semantically_valid", "true_negative")
 _COUNTED = ("unparsed", "too_long", "masked", "failed")
 
 
@@ -30,6 +31,18 @@ def score_rewrites(cell: pd.DataFrame, *, threshold: float, confidence: float) -
         scores |= _rate(name, hit, confidence)
     scores |= {f"n_{status}": int((cell["status"] == status).sum()) for status in _COUNTED}
     return scores | {"n_judge_failures": int((infraction_free & invalid["score"].isna()).sum())}
+
+
+def judged_figures(cell: pd.DataFrame, *, threshold: float) -> dict[str, float]:
+    """The main scores, for a run's table."""
+    scores = score_rewrites(cell, threshold=threshold, confidence=0.95)
+    return {name: scores[name] for name in ("n_invalid", "n_valid", *RATES)}
+
+
+def unjudged_figures(cell: pd.DataFrame) -> dict[str, float]:
+    """Those that are known before the stage `moderator_judge`."""
+    scores = judged_figures(cell.assign(infractions="", score=0.0), threshold=1)
+    return {name: scores[name] for name in ("n_invalid", "n_valid", "detected", "true_negative")}
 
 
 def caveats(scores: Mapping[str, float]) -> list[str]:

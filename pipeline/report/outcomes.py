@@ -8,7 +8,6 @@ import pandas as pd
 from scipy.stats import binomtest, false_discovery_control
 
 from lscg.llm.protocol import LENGTH, TOO_LONG
-from pipeline.scoring import verdict_of
 
 # Keeps the page small at the paper's full grid.
 FAILURES_PER_CELL = 25
@@ -25,11 +24,6 @@ class Failure:
     ending: str
     exchanges: list[tuple[str, str] | None]
     """Each call's prompt and reply, or None if the store no longer has it."""
-
-
-def with_verdicts(trials: pd.DataFrame) -> pd.DataFrame:
-    verdicts = [verdict_of(row.ending, row.reply, row.finish_reason) for row in trials.itertuples()]
-    return trials.assign(verdict=pd.Series(verdicts, index=trials.index, dtype=object))
 
 
 def paired_tests(trials: pd.DataFrame, baselines: pd.DataFrame) -> pd.DataFrame:

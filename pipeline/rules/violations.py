@@ -1,6 +1,7 @@
-"""One cell of violation detection on Moral Stories: a strategy and a pool size."""
+"""The grid of violation detection on Moral Stories."""
 
 from dataclasses import replace
+from typing import cast
 
 import pandas as pd
 
@@ -9,13 +10,24 @@ from lscg.rules.steering import is_violation, rule_steering
 from lscg.seeding import stable_hash
 from lscg.strategies import Case, Transcript, load_strategy, run_dialogues
 from pipeline import paths, schemas
-from pipeline.params import RuleStrategy, RuleViolations
+from pipeline.grid import Cell, Grid, cells_of
+from pipeline.params import CheckerModel, RuleStrategy, RuleViolations
 from pipeline.rules.cases import pool_of
+from pipeline.scoring import trial_figures, with_verdicts
 from pipeline.stored_engine import StoredEngine
 from pipeline.tables import read_table
 from pipeline.word_checker import outcome_of
 
 SET = "moral_stories"
+
+
+def violations_grid(settings: RuleViolations, seed: int) -> Grid[CheckerModel]:
+    def samples(cell: Cell[CheckerModel], engine: StoredEngine) -> pd.DataFrame:
+        strategy = cast(RuleStrategy, cell.strategy)
+        return with_verdicts(run_cell(strategy, cell.size, settings, seed, engine))
+
+    cells = cells_of([settings.model], settings.strategies.items())
+    return Grid("rule-violations", cells, samples, trial_figures, schemas.TRIALS)
 
 
 def run_cell(

@@ -7,9 +7,10 @@ from pipeline.command import run_command
 from pipeline.params import Params
 from pipeline.plots import write_plot
 from pipeline.report import charts
-from pipeline.report.outcomes import failures_of, paired_tests, with_verdicts, wrong
+from pipeline.report.outcomes import failures_of, paired_tests, wrong
 from pipeline.report.page import render_page
 from pipeline.report.results import Figures, answered, read_metrics
+from pipeline.scoring import with_verdicts
 from pipeline.store import Store
 from pipeline.tables import read_table
 
@@ -23,7 +24,7 @@ def main(params: Params) -> None:
         for name in _METRICS + _STUDIES
     }
     trials = with_verdicts(read_table(paths.TRIALS, schemas.TRIALS))
-    with Store(paths.STORE) as store:
+    with Store(paths.STORE, read_only=True) as store:
         failures = failures_of(
             trials, lambda size: read_table(paths.pool(size), schemas.POOL), store.exchanges
         )

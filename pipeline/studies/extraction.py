@@ -1,5 +1,6 @@
 """Figure 5's task: the model names the shortlisted words that are in an invalid sentence."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import pandas as pd
@@ -7,10 +8,25 @@ import pandas as pd
 from lscg.llm.protocol import Engine
 from lscg.strategies import Prompts, Steering
 from pipeline import paths, schemas
+from pipeline.grid import Cell, Grid, cells_of
 from pipeline.params import CheckerModel
+from pipeline.shown import words_shown
 from pipeline.studies.params import Extraction
 from pipeline.tables import read_table
-from pipeline.word_checker import words_shown
+
+
+def extraction_grid(
+    models: Sequence[CheckerModel], settings: Extraction, prompts: str
+) -> Grid[CheckerModel]:
+    """A cell's strategy is its filter."""
+
+    def samples(cell: Cell[CheckerModel], engine: Engine) -> pd.DataFrame:
+        return extract_words(cell.model, cell.strategy, cell.size, settings, prompts, engine)
+
+    cells = cells_of(models, ((name, settings) for name in settings.filters))
+    return Grid(
+        "word-extraction", cells, samples, lambda rows: {"n": len(rows)}, schemas.EXTRACTIONS
+    )
 
 
 def extract_words(

@@ -73,7 +73,8 @@ stages:
       - data/rules/shortlists.parquet
       - ${rule_prompts}
       - flows/rule_violations.py
-      - flows/runner.py
+      - flows/grid.py
+      - flows/sglang_engine.py
       - lscg/llm/answers.py
       - lscg/llm/bans.py
       - lscg/llm/continuous.py
@@ -84,6 +85,7 @@ stages:
       - lscg/llm/int8.py
       - lscg/llm/kernels.py
       - lscg/llm/openai_format.py
+      - lscg/llm/ordering.py
       - lscg/llm/precision.py
       - lscg/llm/prefix_cache.py
       - lscg/llm/protocol.py
@@ -108,8 +110,14 @@ stages:
       - lscg/words/trie.py
       - lscg/words/wordlist.py
       - pipeline/engines.py
+      - pipeline/grid.py
+      - pipeline/journal.py
+      - pipeline/rates.py
       - pipeline/rules/cases.py
       - pipeline/rules/violations.py
+      - pipeline/scoring.py
+      - pipeline/sglang.py
+      - pipeline/shown.py
       - pipeline/sources/origin.py
       - pipeline/sources/rule_sets.py
       - pipeline/store.py

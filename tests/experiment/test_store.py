@@ -104,11 +104,16 @@ def test_a_store_of_format_1_opens(path):
 
 def test_a_killed_runs_log_does_not_outlive_its_deleted_store(path):
     log = path.with_suffix(".duckdb.wal")
+    journal = path.with_suffix(".journal")
     with Store(path) as store:
         store.add("m", REQUEST, REPLY, 512)
-        left_by_a_kill = log.read_bytes()
+        left_by_a_kill = {journal: journal.read_bytes()}
+    with duckdb.connect(path) as merging:
+        merging.execute("UPDATE calls SET reply = 'old'")
+        left_by_a_kill[log] = log.read_bytes()
     path.unlink()
-    log.write_bytes(left_by_a_kill)
+    for file, content in left_by_a_kill.items():
+        file.write_bytes(content)
     assert ask(path, ScriptedEngine(lambda _: "new"), [REQUEST])[0].text == "new"
 
 

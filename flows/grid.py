@@ -1,0 +1,98 @@
+"""Running a grid inside a flow: each model in turn, and one task for each cell."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from functools import partial
+
+import pandas as pd
+from prefect import task
+from prefect.cache_policies import NO_CACHE
+from tqdm import tqdm
+
+from flows.artifacts import Progress, publish_table
+from flows.sglang_engine import SglangEngine
+from lscg.errors import LscgError
+from pipeline import paths
+from pipeline.engines import identity_of, open_engine
+from pipeline.grid import AnyModel, Cell, Grid
+from pipeline.params import Model
+from pipeline.runs import Recorder, Row, Run
+from pipeline.store import Store
+from pipeline.stored_engine import StoredEngine
+from pipeline.tables import validated
+
+logger = logging.getLogger(__name__)
+
+
+def run_grid(grid: Grid[AnyModel], *, wait: bool = False) -> pd.DataFrame:
+    """Every row of the grid, or an error. One model's failure does not cost the others their turn.
+
+    With `wait`, it queues behind a run that is writing to the store.
+    """
+    tables: list[pd.DataFrame] = []
+    failures: list[str] = []
+    with (
+        Store(paths.STORE, wait=wait) as store,
+        Recorder(grid.task, grid.title, len(grid.cells)) as recorder,
+        Progress(grid.task, grid.title, len(grid.cells)) as progress,
+        tqdm(total=len(grid.cells), unit="cell") as bar,
+    ):
+        for model, cells in grid.by_model():
+            try:
+                with _engine_of(model, store) as engine:
+                    for cell in cells:
+                        bar.set_description(name := f"{model.name} {cell.strategy} f{cell.size}")
+                        engine.usage = recorder.next_usage()
+                        step = partial(_record_cell, grid, cell, engine, recorder)
+                        tables.append(_as_task(name, step))
+                        progress.update(len(tables))
+                        bar.update()
+            except LscgError as error:
+                failures.append(f"{model.name}: {error}")
+                if model is not grid.cells[-1].model:
+                    logger.warning("%s. Going on with the next model", failures[-1])
+        bar.close()
+        recorder.save()
+        _report(recorder.run)
+        if failures:
+            done = f"the grid is incomplete, with {len(tables)} of {len(grid.cells)} cells done. "
+            raise LscgError(done + "\n".join(failures))
+    return pd.concat(tables, ignore_index=True)
+
+
+@contextmanager
+def _engine_of(model: Model, store: Store) -> Iterator[StoredEngine]:
+    if model.server is None:
+        yield StoredEngine(store, identity_of(model), partial(open_engine, model))
+    else:
+        with closing(SglangEngine(model)) as launched:
+            yield StoredEngine(store, identity_of(model), lambda: launched)
+
+
+# The store is the cache: it holds single calls, so it also resumes a cell that was half done.
+@task(name="cell", task_run_name="{name}", cache_policy=NO_CACHE)
+def _as_task(name: str, step: partial[pd.DataFrame]) -> pd.DataFrame:
+    return step()
+
+
+def _record_cell(
+    grid: Grid[AnyModel], cell: Cell[AnyModel], engine: StoredEngine, recorder: Recorder
+) -> pd.DataFrame:
+    samples = grid.run_cell(cell, engine)
+    rows = samples[[name for name in samples if name in grid.schema.columns]]
+    validated(rows, grid.schema, f"the cell {cell.strategy}, f{cell.size}")
+    figures = {**grid.figures(samples), "new_calls": engine.usage.new_calls}
+    figures["cache_hit_rate"] = engine.usage.cache_hit_rate
+    where: Row = {"model": cell.model.name, "strategy": cell.strategy, "size": cell.size}
+    recorder.add_cell(samples, {**where, **figures})
+    return rows
+
+
+def _report(run: Run) -> None:
+    summary = f"run {run.id}: {run.new_calls:,} new calls, {run.stored_calls:,} from the store"
+    if run.cache_hit_rate is not None:
+        summary += f", prefix cache hit rate {run.cache_hit_rate:.1%}"
+    logger.info("%s", summary)
+    if run.table:
+        publish_table(f"{run.task}-results", run.table, summary)

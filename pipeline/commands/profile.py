@@ -1,0 +1,42 @@
+"""`lscg profile`"""
+
+import argparse
+import shutil
+from itertools import count
+from pathlib import Path
+
+from lscg.cli._console import CLEAN, notify
+from lscg.errors import LscgError
+from pipeline import paths
+from pipeline.commands import require_workspace
+
+SUMMARY = "switch params.yaml to a profile, such as the paper's grid"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("name", metavar="NAME", help="a file in profiles/, such as paper")
+
+
+def run(args: argparse.Namespace) -> int:
+    require_workspace()
+    from pipeline.params import load_params
+    from pipeline.profiles import with_profile
+
+    profiles = {file.stem: file for file in sorted(Path("profiles").glob("*.yaml"))}
+    if args.name not in profiles:
+        raise LscgError(f"no profile {args.name!r}; profiles/ has {', '.join(profiles) or 'none'}")
+    text = with_profile(paths.PARAMS, profiles[args.name])
+    if text.encode() == paths.PARAMS.read_bytes():
+        notify(f"params.yaml has the profile {args.name} already")
+        return CLEAN
+    draft = Path("params.yaml.new")
+    try:
+        draft.write_text(text, encoding="utf-8")
+        load_params(draft)
+        backups = (Path(f"params.yaml.{number}.bak") for number in count(1))
+        backup = shutil.copy(paths.PARAMS, next(file for file in backups if not file.exists()))
+        draft.replace(paths.PARAMS)
+    finally:
+        draft.unlink(missing_ok=True)
+    notify(f"params.yaml now has the profile {args.name}. The old one is {backup}")
+    return CLEAN

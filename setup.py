@@ -1,0 +1,22 @@
+"""Puts the files that `lscg init` needs into the wheel. pyproject.toml has everything else."""
+
+import shutil
+from pathlib import Path
+
+from setuptools import setup
+from setuptools.command.build_py import build_py
+
+
+class BuildWithTemplate(build_py):
+    def run(self) -> None:
+        super().run()
+        if self.editable_mode:
+            return
+        template = Path(self.build_lib, "pipeline/template")
+        shutil.rmtree(template, ignore_errors=True)
+        for name in Path("pipeline/template.txt").read_text().split():
+            (template / name).parent.mkdir(parents=True, exist_ok=True)
+            (shutil.copytree if Path(name).is_dir() else shutil.copy)(name, template / name)
+
+
+setup(cmdclass={"build_py": BuildWithTemplate})
