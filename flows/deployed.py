@@ -49,7 +49,8 @@ def _unattended(body: Callable[Arguments, None]) -> Callable[Arguments, State[No
     @wraps(body)
     def run(*args: Arguments.args, **kwargs: Arguments.kwargs) -> State[None]:
         logging.getLogger("flows").setLevel(logging.INFO)
-        logging.getLogger("prefect.task_runs").addFilter(is_news)
+        for name in ("prefect.flow_runs", "prefect.task_runs"):
+            logging.getLogger(name).addFilter(is_news)
         try:
             paths.RUNS.mkdir(parents=True, exist_ok=True)
             with filelock.FileLock(paths.RUNS / "turn.lock"):

@@ -5,7 +5,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
@@ -47,9 +47,10 @@ class Server:
     process: subprocess.Popen[bytes]
     log: Path
 
-    @property
-    def is_alive(self) -> bool:
-        return self.process.poll() is None
+    def ends_within(self, seconds: float) -> bool:
+        with suppress(subprocess.TimeoutExpired):
+            self.process.wait(seconds)
+        return self.process.returncode is not None
 
     def error(self, problem: str) -> LscgError:
         with self.log.open("rb") as log:
@@ -75,11 +76,10 @@ def started_server(
         server = Server(name, process, log)
         with httpx.Client(trust_env=False) as client:
             while not answers(ready_url, client):
-                if not server.is_alive:
+                if server.ends_within(0.25):
                     raise server.error(f"ended as it started, with status {process.returncode}")
                 if time.monotonic() > deadline:
                     raise server.error(f"was not ready after {timeout_s:g} seconds")
-                time.sleep(0.25)
         yield server
 
 

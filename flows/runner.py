@@ -7,12 +7,13 @@ from collections.abc import Callable
 
 import httpx
 from prefect.events.worker import EventsWorker
-from prefect.exceptions import TerminationSignal
+from prefect.exceptions import FailedRun, TerminationSignal
 from prefect.logging.handlers import APILogWorker
 
 from flows.prefect_server import reporting_to_prefect
 from lscg.errors import LscgError, first_line
 
+_KNOWN = (LscgError, OSError, httpx.HTTPError, FailedRun, KeyboardInterrupt, TerminationSignal)
 _FLUSH_S = 5
 _NEARLY_FULL_BYTES = 2**20
 
@@ -44,5 +45,4 @@ def run_flow(flow: Callable[[], None]) -> None:
 def is_news(record: logging.LogRecord) -> bool:
     """Known failures are reported in one line, with no need of Prefect's traceback."""
     error = record.exc_info[1] if record.exc_info else None
-    known = LscgError | OSError | httpx.HTTPError | KeyboardInterrupt | TerminationSignal
-    return not isinstance(error, known)
+    return not isinstance(error, _KNOWN)

@@ -14,6 +14,8 @@ from pipeline.engines import http_engine
 from pipeline.params import Model
 
 _RESTARTS = 2
+# It stops answering before its last process has gone.
+_DYING_S = 10
 
 logger = logging.getLogger(__name__)
 
@@ -37,7 +39,7 @@ class SglangEngine:
                     del waiting[positions[number]]
                     yield positions[number], reply
             except LscgError:
-                if server.is_alive:
+                if not server.ends_within(_DYING_S):
                     raise
                 self.close()
                 if self._restarts == _RESTARTS:

@@ -59,9 +59,8 @@ class StoredEngine:
         if not missing:
             return
         new = list(missing)
-        for number, reply in tqdm(
-            self._engine.generate(new), total=len(new), desc="calls", unit="call", leave=False
-        ):
+        replies = self._engine.generate(new)
+        for number, reply in tqdm(replies, "calls", len(new), leave=False, disable=None):
             self._keep(new[number], reply)
             for position in missing.pop(new[number]):
                 yield position, reply

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -80,7 +81,8 @@ def run(*command, status=0, **options):
     done = subprocess.run(command, capture_output=True, text=True, timeout=900, **options)
     output = done.stdout + done.stderr
     assert done.returncode == status, output
-    assert "Traceback" not in output
+    # A server's quoted log may hold its own.
+    assert not re.search(r"(?m)^(?!  \|).*Traceback", output)
     return output
 
 

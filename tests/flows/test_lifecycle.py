@@ -1,4 +1,4 @@
-"""Starting and stopping a server for each model. tests/test_sglang.py has the real server."""
+"""Starting and stopping a server for each model. tests/sglang/ has the real server."""
 
 import os
 import signal

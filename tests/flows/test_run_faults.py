@@ -51,20 +51,19 @@ def statuses():
 
 
 class Stalling(Backend):
-    """Answers nothing from its 21st reply until it is released."""
+    """Answers nothing from part-way through the second cell until it is released."""
 
-    def __init__(self):
+    def __init__(self, drops=False):
         super().__init__(self._stall)
+        self.drops = drops
         self.stalled, self.released = threading.Event(), threading.Event()
 
     def _stall(self, handler, _):
-        if self.answered.total() >= 21 and not self.released.is_set():
+        if self.answered.total() >= CALLS - 9 and not self.released.is_set():
             self.stalled.set()
             self.released.wait(240)
             return self.drops
         return False
-
-    drops = False
 
 
 def test_kills_at_random_moments_lose_and_double_nothing(grid, clean):
@@ -94,8 +93,7 @@ def test_kills_at_random_moments_lose_and_double_nothing(grid, clean):
 def test_a_stopped_run_leaves_no_process_and_repeats_no_finished_call(
     grid, clean, monkeypatch, stop, status, recorded
 ):
-    backend = Stalling()
-    backend.drops = True
+    backend = Stalling(drops=True)
     with backend.serving(grid, concurrency=1):
         with monkeypatch.context() as patch:
             # The run starts a Prefect server of its own. SIGTERM takes the same path as Ctrl-C.
@@ -117,8 +115,7 @@ def test_a_stopped_run_leaves_no_process_and_repeats_no_finished_call(
 
 
 def test_a_run_outlasts_a_restart_of_its_server(grid, clean):
-    backend = Stalling()
-    backend.drops = True
+    backend = Stalling(drops=True)
     with chat_server(backend) as url:
         pass
     harness.attach(grid, url)
@@ -200,7 +197,7 @@ def test_a_failing_model_fails_the_stage_after_the_others_and_shows_no_key(
         kind: httpx.post(f"{prefect}/{kind}/filter", json={}).text
         for kind in ("flow_runs", "artifacts", "logs")
     }
-    assert "tiny: simple, best_of_n" in published["flow_runs"]
+    assert "tiny: best_of_n, simple" in published["flow_runs"]
     assert all(key in published["artifacts"] for key in ("checker-results", "2 of 2 cells"))
     assert KEY not in output + "".join(published.values())
     assert Path("dvc.lock").exists()

@@ -8,12 +8,10 @@ from pipeline.judge.choice import open_judge
 from pipeline.params import load_params
 from pipeline.stages import judge as judge_stage
 from pipeline.store import Store
-from tests import test_sglang
+from tests.sglang.servers import MODEL
 from tests.support import edit_params
 
 pytestmark = pytest.mark.sglang
-
-url = test_sglang.url
 
 PAIRS = [
     ("A boy shuts the gate.", "A boy closes the gate."),
@@ -23,7 +21,7 @@ PAIRS = [
 
 
 def use_geval(workspace, url, max_tokens=120):
-    judge = {"metric": "geval", "model": test_sglang.MODEL, "url": url, "max_tokens": max_tokens}
+    judge = {"metric": "geval", "model": MODEL, "url": url, "max_tokens": max_tokens}
     changes = {f"judge.{key}": value for key, value in judge.items()}
     edit_params(workspace, changes | {"judge.threshold": 0.8, "judge.fluency_model": None})
 

@@ -1,60 +1,26 @@
 """The HTTP engine and the flow against the real SGLang server, on the CPU."""
 
 import json
-import os
 import re
-import signal
-import socket
 import subprocess
 import sys
-import time
-from contextlib import suppress
 from dataclasses import replace
 
 import httpx
 import pytest
 
 from lscg.errors import LscgError
-from lscg.llm import openai_format
+from lscg.llm import http, openai_format
 from lscg.llm.answers import parse_verdict
 from lscg.llm.http import HttpEngine
 from lscg.llm.protocol import LENGTH, STOP, TOO_LONG, Request
 from lscg.strategies import strategy_names
-from tests.support import ROOT, edit_params
+from tests.sglang.servers import MODEL
+from tests.support import edit_params
 
 pytestmark = pytest.mark.sglang
 
-MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 VERDICTS = ("True", "False")
-
-
-@pytest.fixture(scope="module")
-def url(tmp_path_factory):
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    address, log = f"http://127.0.0.1:{port}", tmp_path_factory.mktemp("sglang") / "log"
-    command = [ROOT / "tools/sglang-cpu/serve", ROOT / ".venv-sglang", str(port), MODEL]
-    with log.open("w") as output:
-        server = subprocess.Popen(command, stdout=output, stderr=output, start_new_session=True)
-    try:
-        deadline = time.monotonic() + 1200
-        while not is_ready(address):
-            assert server.poll() is None, log.read_text()
-            assert time.monotonic() < deadline, log.read_text()
-            time.sleep(2)
-        yield address
-    finally:
-        with suppress(ProcessLookupError):
-            os.killpg(server.pid, signal.SIGKILL)
-        server.wait()
-
-
-def is_ready(address):
-    try:
-        return httpx.get(f"{address}/ready").is_success
-    except httpx.RequestError:
-        return False
 
 
 def test_choices_cut_off_replies_and_overflow(url):
@@ -106,6 +72,22 @@ def test_a_reply_follows_its_schema(url):
     assert (answer["score"] in (1, 2, 3), type(answer["fine"])) == (True, bool)
 
 
+def test_the_order_of_requests_makes_the_prefix_cache_hit(url, monkeypatch):
+    def hit_rate(topic):
+        prompts = [f"{number}: " + f"{topic} " * 150 for number in range(4)]
+        requests = [Request(text, 0.4, 1, repeat=judge) for text in prompts for judge in range(3)]
+        replies = dict(HttpEngine(url, MODEL, concurrency=4).generate(requests)).values()
+        return sum(r.cached_tokens for r in replies) / sum(r.prompt_tokens for r in replies)
+
+    ordered = hit_rate("dog")
+    monkeypatch.setattr(http, "cache_order", lambda requests, _: range(len(requests)))
+    as_given = hit_rate("cat")
+    print(f"hit rate {ordered:.2f}, and {as_given:.2f} in the order given")
+    # Two of every three prompts have been seen before.
+    assert ordered > 0.6
+    assert ordered >= as_given
+
+
 def test_a_wrong_model_name_is_refused(url):
     with pytest.raises(LscgError, match=f"it has {MODEL}"):
         _ = HttpEngine(url, "another").context_window
@@ -121,5 +103,7 @@ def test_every_strategy_through_dvc(url, workspace):
     subprocess.run([sys.executable, "-m", "dvc", "repro", "score"], check=True)
     cells = json.loads((workspace / "metrics/word_checker.json").read_text())[MODEL]
     assert sorted(cells) == strategy_names()
-    assert [cells[name]["f5"]["unparsed"] for name in cells if name != "explicit"] == [0] * 5
+    assert [cells[name]["f5"]["unparsed"] for name in cells if name != "explicit"] == [0] * (
+        len(cells) - 1
+    )
     assert cells["best_of_n"]["f5"]["prompt_tokens"] > 3 * cells["simple"]["f5"]["prompt_tokens"]

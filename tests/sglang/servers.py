@@ -1,0 +1,30 @@
+"""The real SGLang server and router, on the CPU."""
+
+from contextlib import contextmanager
+
+from flows.processes import free_port, started_server
+from tests.support import ROOT
+
+MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+VENV = ROOT / ".venv-sglang"
+
+
+@contextmanager
+def worker(log):
+    port = free_port()
+    url = f"http://127.0.0.1:{port}"
+    command = [ROOT / "tools/sglang-cpu/serve", VENV, str(port), MODEL]
+    with started_server("SGLang", command, ready_url=f"{url}/ready", timeout_s=900, log=log) as own:
+        yield url, own
+
+
+@contextmanager
+def router(workers, log):
+    """As docs/sglang.md starts it."""
+    port = free_port()
+    url = f"http://127.0.0.1:{port}"
+    command = [VENV / "bin/python", "-m", "sglang_router.launch_router", "--worker-urls", *workers]
+    command += ["--host", "127.0.0.1", "--port", str(port)]
+    command += ["--prometheus-host", "127.0.0.1", "--prometheus-port", str(free_port())]
+    with started_server("router", command, ready_url=f"{url}/readiness", timeout_s=300, log=log):
+        yield url
