@@ -7,7 +7,7 @@ ifneq ($(wildcard ../shared/data/mirror),)
 export LSCG_MIRROR ?= $(abspath ../shared/data/mirror)
 endif
 
-.PHONY: setup run studies rules demo test test-sglang bench
+.PHONY: setup run studies rules demo sglang serve test test-sglang bench
 
 setup: .venv/.installed
 
@@ -41,6 +41,13 @@ demo: setup
 	cd .demo && dvc repro && python -m pipeline.summary
 	@echo "These are figures for the sample corpus, in .demo/metrics and .demo/reports. metrics/ is untouched."
 
+# DEVICE is gpu or cpu. Without it, an NVIDIA GPU is used if there is one.
+sglang:
+	PYTHON=$(PYTHON) tools/install-sglang $(DEVICE)
+
+serve: setup
+	.venv/bin/lscg serve
+
 test: setup
 	.venv/bin/ruff check .
 	.venv/bin/ruff format --check .
@@ -48,10 +55,12 @@ test: setup
 	.venv/bin/lint-imports
 	OMP_NUM_THREADS=1 .venv/bin/pytest --numprocesses 2 --dist loadfile
 
-test-sglang: setup
-	.venv/bin/pytest -m sglang
+SGLANG_TESTS ?= tests/sglang
 
-BENCHMARKS ?= morphology scanning command filters rules engine
+test-sglang: setup
+	.venv/bin/pytest -m sglang $(SGLANG_TESTS)
+
+BENCHMARKS ?= morphology scanning command filters rules engine throughput sglang store
 
 bench: setup
 	$(if $(filter filters,$(BENCHMARKS)),.venv/bin/dvc repro head late)

@@ -20,7 +20,6 @@ from pipeline.params import Model
 from pipeline.runs import Recorder, Row, Run
 from pipeline.store import Store
 from pipeline.stored_engine import StoredEngine
-from pipeline.tables import validated
 
 logger = logging.getLogger(__name__)
 
@@ -80,13 +79,11 @@ def _record_cell(
     grid: Grid[AnyModel], cell: Cell[AnyModel], engine: StoredEngine, recorder: Recorder
 ) -> pd.DataFrame:
     samples = grid.run_cell(cell, engine)
-    rows = samples[[name for name in samples if name in grid.schema.columns]]
-    validated(rows, grid.schema, f"the cell {cell.strategy}, f{cell.size}")
     figures = {**grid.figures(samples), "new_calls": engine.usage.new_calls}
     figures["cache_hit_rate"] = engine.usage.cache_hit_rate
     where: Row = {"model": cell.model.name, "strategy": cell.strategy, "size": cell.size}
-    recorder.add_cell(samples, {**where, **figures})
-    return rows
+    recorder.add_cell(samples, grid.schema, {**where, **figures})
+    return samples[[name for name in samples if name in grid.schema.columns]]
 
 
 def _report(run: Run) -> None:

@@ -2,17 +2,20 @@
 
 import json
 import secrets
+from copy import deepcopy
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Literal, Self
 
 import filelock
 import pandas as pd
+from pandera.pandas import DataFrameSchema
 from pydantic import BaseModel
 
 from lscg.errors import LscgError, first_line
 from pipeline import paths
 from pipeline.stored_engine import Usage
+from pipeline.tables import write_table
 
 FORMAT_VERSION = 1
 
@@ -81,9 +84,11 @@ class Recorder:
         self._usages.append(Usage())
         return self._usages[-1]
 
-    def add_cell(self, samples: pd.DataFrame, row: Row) -> None:
-        file = self.run.samples_file(len(self.run.table))
-        samples.to_parquet(file, index=False, compression="zstd")
+    def add_cell(self, samples: pd.DataFrame, schema: DataFrameSchema, row: Row) -> None:
+        """The samples may have columns beyond the schema's."""
+        lenient = deepcopy(schema)
+        lenient.strict = False
+        write_table(samples, self.run.samples_file(len(self.run.table)), lenient)
         self.run.table.append(
             {name: round(v, 4) if isinstance(v, float) else v for name, v in row.items()}
         )

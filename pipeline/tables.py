@@ -20,11 +20,11 @@ def read_table(path: Path, schema: DataFrameSchema) -> pd.DataFrame:
         table = pd.read_parquet(path)
     except ValueError as error:
         raise LscgError(f"{path} is not a Parquet file: {first_line(error)}") from error
-    return validated(table, schema, path)
+    return _validated(table, schema, path)
 
 
 def write_table(table: pd.DataFrame, path: Path, schema: DataFrameSchema) -> None:
-    validated(table, schema, path)
+    _validated(table, schema, path)
     path.parent.mkdir(parents=True, exist_ok=True)
     table.to_parquet(path, index=False)
 
@@ -42,9 +42,9 @@ def _rounded(value: object) -> object:
     return round(value, _DECIMALS) if isinstance(value, float) else value
 
 
-def validated(table: pd.DataFrame, schema: DataFrameSchema, name: Path | str) -> pd.DataFrame:
+def _validated(table: pd.DataFrame, schema: DataFrameSchema, path: Path) -> pd.DataFrame:
     try:
         return schema.validate(table)
     except (SchemaError, SchemaErrors) as error:
         cause = " ".join(str(error).split())[:400]
-        raise LscgError(f"{name} is not a valid {schema.name} table: {cause}") from error
+        raise LscgError(f"{path} is not a valid {schema.name} table: {cause}") from error

@@ -3,12 +3,12 @@
 import re
 import ssl
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
 from itertools import islice
 from queue import SimpleQueue
 from threading import Thread
-from typing import Any
+from typing import Any, TypeVar
 
 import httpx
 import tenacity
@@ -23,7 +23,9 @@ from lscg.llm.protocol import TOO_LONG, Reply, Request
 _CONNECT_TIMEOUT_S = 10
 _LONGEST_WAIT_S = 60
 _TRIES_OF_A_BLANK = 3
-_NO_TOKENISER = (400, 403, 404, 405, 422, 501)
+_NO_SUCH_ROUTE = (400, 403, 404, 405, 422, 501)
+
+Result = TypeVar("Result")
 
 
 class HttpEngine:
@@ -99,14 +101,13 @@ class HttpEngine:
 
     @cached_property
     def _served(self) -> ServedModel:
-        # No retries: a wrong address should fail at once.
-        try:
-            with self._client() as client:
-                response = self._send(client, "GET", "/models", timeout=_CONNECT_TIMEOUT_S)
-            self._check(response)
-            models = openai_format.read_models(response.content)
-        except TransientError as error:
-            raise LscgError(f"cannot reach an LLM server at {self._url}: {error}") from None
+        with self._client() as client:
+            try:
+                # No second try: a wrong address should fail at once.
+                self._send(client, "GET", f"{self._url}/models", timeout=_CONNECT_TIMEOUT_S)
+            except TransientError as error:
+                raise LscgError(f"cannot reach an LLM server at {self._url}: {error}") from None
+            models = self._retried(partial(self._models, client))
         for model in models:
             if model.id == self._model or (self._model is None and len(models) == 1):
                 return model
@@ -114,6 +115,20 @@ class HttpEngine:
         if self._model is None:
             raise LscgError(f"name a model of the server at {self._url}; it has {names}")
         raise LscgError(f"the server at {self._url} does not serve {self._model!r}; it has {names}")
+
+    def _models(self, client: httpx.Client) -> list[ServedModel]:
+        response = self._send(client, "GET", f"{self._url}/models")
+        self._check(response)
+        try:
+            models = openai_format.read_models(response.content)
+        except TransientError as error:
+            raise LscgError(f"cannot reach an LLM server at {self._url}: {error}") from None
+        if not any(model.may_be_routed for model in models):
+            return models
+        response = self._send(client, "GET", f"{self._url.removesuffix('/v1')}/workers")
+        if response.status_code not in _NO_SUCH_ROUTE:
+            self._check(response)
+        return [openai_format.behind_router(model, response.content) for model in models]
 
     def _client(self) -> httpx.Client:
         return httpx.Client(
@@ -127,6 +142,13 @@ class HttpEngine:
         return httpx.create_ssl_context()
 
     def _complete(self, client: httpx.Client, request: Request, served: ServedModel) -> Reply:
+        for _ in range(_TRIES_OF_A_BLANK):
+            reply = self._retried(partial(self._post, client, request, served))
+            if not _may_have_lost_its_text(reply):
+                break
+        return reply
+
+    def _retried(self, attempt: Callable[[], Result]) -> Result:
         retrying = tenacity.Retrying(
             retry=tenacity.retry_if_exception_type(TransientError),
             stop=tenacity.stop_after_attempt(self._attempts),
@@ -134,15 +156,11 @@ class HttpEngine:
             reraise=True,
         )
         try:
-            for _ in range(_TRIES_OF_A_BLANK):
-                reply = retrying(self._post, client, request, served)
-                if not _may_have_lost_its_text(reply):
-                    break
+            return retrying(attempt)
         except TransientError as error:
             raise LscgError(
                 f"the server at {self._url} failed {self._attempts} times in a row: {error}"
             ) from None
-        return reply
 
     def _wait_s(self, state: tenacity.RetryCallState) -> float:
         error = state.outcome.exception() if state.outcome else None
@@ -151,9 +169,9 @@ class HttpEngine:
 
     def _tokenise(self, client: httpx.Client, texts: list[str]) -> list[list[int]]:
         body = {"model": self._served.id, "prompt": texts, "add_special_tokens": False}
-        response = self._send(client, "POST", "/tokenize", json=body)
+        response = self._send(client, "POST", f"{self._url}/tokenize", json=body)
         # A proxy or an older server may lack it. The reply is then checked, as on other servers.
-        if response.status_code in _NO_TOKENISER:
+        if response.status_code in _NO_SUCH_ROUTE:
             return [[] for _ in texts]
         self._check(response)
         return openai_format.read_tokens(response.content, len(texts))
@@ -163,16 +181,16 @@ class HttpEngine:
         suppressed = tokens_to_suppress(banned, partial(self._tokenise, client))
         body = openai_format.chat_body(request, served, suppressed)
         started = time.perf_counter()
-        response = self._send(client, "POST", "/chat/completions", json=body)
+        response = self._send(client, "POST", f"{self._url}/chat/completions", json=body)
         latency_s = time.perf_counter() - started
         if openai_format.is_overflow(response.status_code, response.text):
             return Reply("", TOO_LONG, 0, 0, latency_s)
         self._check(response)
         return openai_format.read_reply(response.content, latency_s)
 
-    def _send(self, client: httpx.Client, method: str, path: str, **options: Any) -> httpx.Response:
+    def _send(self, client: httpx.Client, method: str, url: str, **options: Any) -> httpx.Response:
         try:
-            return client.request(method, self._url + path, **options)
+            return client.request(method, url, **options)
         except httpx.RequestError as error:
             raise TransientError(first_line(error)) from None
 

@@ -37,6 +37,20 @@ class ServedModel(BaseModel):
     def is_sglang(self) -> bool:
         return self.owned_by == "sglang"
 
+    @property
+    def may_be_routed(self) -> bool:
+        """sglang-router gives every model this owner."""
+        return self.owned_by == "local"
+
+
+class _Worker(BaseModel):
+    model_id: str
+    metadata: dict[str, Any] = {}
+
+
+class _Workers(BaseModel):
+    workers: list[_Worker]
+
 
 class _Tokenised(BaseModel):
     tokens: list[list[int]]
@@ -106,6 +120,16 @@ def is_overflow(status: int, body: str) -> bool:
 
 def read_models(body: bytes) -> list[ServedModel]:
     return _read(_Models, body, "a list of models").data
+
+
+def behind_router(model: ServedModel, workers: bytes) -> ServedModel:
+    """The router lists settings such as `tp_size` for those of its workers that are SGLang."""
+    try:
+        own = [w for w in _read(_Workers, workers, "a list").workers if w.model_id == model.id]
+    except TransientError:
+        return model
+    is_sglang = own and all("tp_size" in worker.metadata for worker in own)
+    return model.model_copy(update={"owned_by": "sglang"}) if is_sglang else model
 
 
 def read_tokens(body: bytes, texts: int) -> list[list[int]]:

@@ -192,3 +192,31 @@ def test_bans_become_sglangs_logit_bias():
 def test_a_server_without_a_tokeniser_gets_no_ban(owner):
     request = replace(REQUEST, banned=("ski",))
     assert "logit_bias" not in body_sent(request, owner, lambda handler, _: handler.send(404, {}))
+
+
+@pytest.mark.parametrize(
+    ("answers", "sent"),
+    [
+        (
+            [(503, {}), (200, {"workers": [{"model_id": "tiny", "metadata": {"tp_size": "1"}}]})],
+            "regex",
+        ),
+        ([(200, {"workers": [{"model_id": "tiny"}]})], "response_format"),
+        ([(404, {})], "response_format"),
+    ],
+)
+def test_sglang_is_recognised_behind_its_router(answers, sent):
+    answers, bodies = iter(answers), []
+
+    class Router(Handler):
+        def do_GET(self):
+            models = (200, {"data": [{"id": "tiny", "owned_by": "local"}]})
+            self.send(*(models if self.path == "/v1/models" else next(answers)))
+
+        def do_POST(self):
+            bodies.append(self.rfile.read(int(self.headers["Content-Length"])).decode())
+            self.send(200, completion("True"))
+
+    with serving(Router) as url:
+        ask(url, replace(REQUEST, choices=("True", "False")))
+    assert sent in bodies[0]

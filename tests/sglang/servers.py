@@ -1,5 +1,7 @@
 """The real SGLang server and router, on the CPU."""
 
+import subprocess
+import sys
 from contextlib import contextmanager
 
 from flows.processes import free_port, started_server
@@ -21,9 +23,12 @@ def worker(log):
 @contextmanager
 def router(workers, log):
     """As docs/sglang.md starts it."""
+    python = ROOT / ".venv-router/bin/python"
+    subprocess.run([sys.executable, "-m", "venv", ROOT / ".venv-router"], check=True)
+    subprocess.run([python, "-m", "pip", "install", "--quiet", "sglang-router==0.3.2"], check=True)
     port = free_port()
     url = f"http://127.0.0.1:{port}"
-    command = [VENV / "bin/python", "-m", "sglang_router.launch_router", "--worker-urls", *workers]
+    command = [python, "-m", "sglang_router.launch_router", "--worker-urls", *workers]
     command += ["--host", "127.0.0.1", "--port", str(port)]
     command += ["--prometheus-host", "127.0.0.1", "--prometheus-port", str(free_port())]
     with started_server("router", command, ready_url=f"{url}/readiness", timeout_s=300, log=log):

@@ -6,6 +6,8 @@ import httpx
 import psutil
 import pytest
 
+from lscg.llm.http import HttpEngine
+from lscg.llm.protocol import Request
 from pipeline import paths
 from tests.flows import harness
 from tests.sglang.servers import MODEL, router, worker
@@ -33,6 +35,9 @@ def test_a_run_through_the_router_outlives_one_of_two_workers(workspace, url):
     log = workspace / "worker.log"
     with worker(log) as (doomed_url, doomed), router([url, doomed_url], Path("router.log")) as both:
         harness.wait_for(lambda: httpx.get(f"{both}/readiness").json()["healthy_workers"] == 2)
+        banning = Request("What is the capital of France?", 0, 8, banned=("paris",))
+        [(_, reply)] = HttpEngine(both, MODEL).generate([banning])
+        assert " Paris" not in reply.text
         harness.attach(workspace, both, **SETTINGS)
         with harness.started() as flow:
             harness.wait_for(lambda: served_by(log) >= 3 or flow.poll() is not None, 900)

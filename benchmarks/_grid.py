@@ -1,0 +1,75 @@
+"""A scratch workspace with pools of any length, and the Word Checker flow timed inside it."""
+
+import contextlib
+import os
+import tempfile
+import time
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+import pandas as pd
+
+from lscg.seeding import generator_for
+from pipeline import paths, schemas
+from pipeline.params import CheckerModel, StrategyGrid, WordChecker
+from pipeline.sources.own_files import read_sentences
+from pipeline.tables import write_table
+
+ROOT = Path(__file__).parent.parent
+
+
+@contextlib.contextmanager
+def scratch_workspace() -> Iterator[None]:
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        os.environ.update(PREFECT_HOME=f"{folder}/.prefect", TQDM_DISABLE="1")
+        os.environ["PYTHONPATH"] = str(ROOT)
+        yield
+
+
+def write_pools(sentences: int, size: int) -> None:
+    """The sample's sentences, made distinct by a number, with random words of its vocabulary."""
+    corpus = read_sentences(ROOT / "data/sample/sentences.txt").sentences
+    texts = list(pd.DataFrame(corpus)["sentence"])
+    vocabulary = sorted({word for words in pd.DataFrame(corpus)["concepts"] for word in words})
+    chance = generator_for(size)
+    rows = [
+        {
+            "id": number,
+            "sentence": f"{number}. {texts[number % len(texts)]}",
+            "words": chance.choice(vocabulary, size, replace=False).tolist(),
+        }
+        for number in range(sentences)
+    ]
+    pools = pd.DataFrame(rows).assign(invalid=lambda table: table["id"] % 2 == 1)
+    pools["binding"] = [row.words[: int(row.invalid)] for row in pools.itertuples()]
+    write_table(pools, paths.pool(size), schemas.POOL)
+
+
+def model_at(url: str, name: str, *, concurrency: int, max_tokens: int) -> CheckerModel:
+    return CheckerModel(
+        name=name,
+        engine="http",
+        url=url,
+        answer_mode="tagged",
+        max_tokens=max_tokens,
+        concurrency=concurrency,
+    )
+
+
+def settings_for(strategies: Mapping[str, list[int]], sentences: int) -> WordChecker:
+    grids = {
+        name: StrategyGrid(sizes=sizes, sentences=sentences, temperature=0)
+        for name, sizes in strategies.items()
+    }
+    prompts = str(ROOT / "lscg/strategies/prompts")
+    return WordChecker(strategies=grids, judges=3, prompts=prompts, seed=13)
+
+
+def flow_seconds(models: list[CheckerModel], settings: WordChecker) -> float:
+    """From the flow's call to its validated table on disk, with Prefect's server already up."""
+    # Imported late: Prefect reads its folder's name as it loads.
+    from flows.word_checker import word_checker
+
+    started = time.perf_counter()
+    word_checker(models, settings)
+    return time.perf_counter() - started
