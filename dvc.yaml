@@ -591,6 +591,7 @@ stages:
       - pipeline/grid.py
       - pipeline/journal.py
       - pipeline/rates.py
+      - pipeline/runs.py
       - pipeline/scoring.py
       - pipeline/sglang.py
       - pipeline/shown.py
@@ -683,6 +684,7 @@ stages:
       - pipeline/moderator/prompting.py
       - pipeline/moderator/scoring.py
       - pipeline/rates.py
+      - pipeline/runs.py
       - pipeline/sglang.py
       - pipeline/shown.py
       - pipeline/store.py

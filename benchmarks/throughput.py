@@ -19,7 +19,7 @@ from pipeline.tables import read_table
 CONCURRENCY = 64
 SENTENCES = 1000
 GRID = {"simple": [10, 100], "cot": [10, 100]}
-LATENCIES_S = (1, 0.5, 0.25, 0.1)
+LATENCIES_S = (0.5, 0.25, 0.1)
 _REPLY = {
     "choices": [
         {

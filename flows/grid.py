@@ -1,5 +1,6 @@
 """Running a grid inside a flow: each model in turn, and one task for each cell."""
 
+import gc
 import logging
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -15,9 +16,9 @@ from flows.sglang_engine import SglangEngine
 from lscg.errors import LscgError
 from pipeline import paths
 from pipeline.engines import identity_of, open_engine
-from pipeline.grid import AnyModel, Cell, Grid
+from pipeline.grid import AnyModel, Grid
 from pipeline.params import Model
-from pipeline.runs import Recorder, Row, Run
+from pipeline.runs import Recorder, Run
 from pipeline.store import Store
 from pipeline.stored_engine import StoredEngine
 
@@ -29,6 +30,8 @@ def run_grid(grid: Grid[AnyModel], *, wait: bool = False) -> pd.DataFrame:
 
     With `wait`, it queues behind a run that is writing to the store.
     """
+    # Or each full collection walks all of Prefect and pandas, while the server waits.
+    gc.freeze()
     tables: list[pd.DataFrame] = []
     failures: list[str] = []
     with (
@@ -42,9 +45,8 @@ def run_grid(grid: Grid[AnyModel], *, wait: bool = False) -> pd.DataFrame:
                 with _engine_of(model, store) as engine:
                     for cell in cells:
                         bar.set_description(name := f"{model.name} {cell.strategy} f{cell.size}")
-                        engine.usage = recorder.next_usage()
-                        step = partial(_record_cell, grid, cell, engine, recorder)
-                        tables.append(_as_task(name, step))
+                        rows = _as_task(name, partial(recorder.run_cell, grid, cell, engine))
+                        tables.append(rows[[key for key in rows if key in grid.schema.columns]])
                         progress.update(len(tables))
                         bar.update()
             except LscgError as error:
@@ -73,17 +75,6 @@ def _engine_of(model: Model, store: Store) -> Iterator[StoredEngine]:
 @task(name="cell", task_run_name="{name}", cache_policy=NO_CACHE)
 def _as_task(name: str, step: partial[pd.DataFrame]) -> pd.DataFrame:
     return step()
-
-
-def _record_cell(
-    grid: Grid[AnyModel], cell: Cell[AnyModel], engine: StoredEngine, recorder: Recorder
-) -> pd.DataFrame:
-    samples = grid.run_cell(cell, engine)
-    figures = {**grid.figures(samples), "new_calls": engine.usage.new_calls}
-    figures["cache_hit_rate"] = engine.usage.cache_hit_rate
-    where: Row = {"model": cell.model.name, "strategy": cell.strategy, "size": cell.size}
-    recorder.add_cell(samples, grid.schema, {**where, **figures})
-    return samples[[name for name in samples if name in grid.schema.columns]]
 
 
 def _report(run: Run) -> None:

@@ -17,7 +17,12 @@ def with_profile(params: Path, profile: Path) -> str:
     yaml.width = 200
     yaml.indent(sequence=4, offset=2)
     content = _sections(yaml, params)
-    content.update(_sections(yaml, profile))
+    changed = {
+        name: new for name, new in _sections(yaml, profile).items() if content.get(name) != new
+    }
+    if not changed:
+        return read_text(params)
+    content.update(changed)
     yaml.dump(content, text := StringIO())
     return text.getvalue()
 

@@ -9,12 +9,12 @@ from typing import Literal, Self
 
 import filelock
 import pandas as pd
-from pandera.pandas import DataFrameSchema
 from pydantic import BaseModel
 
 from lscg.errors import LscgError, first_line
 from pipeline import paths
-from pipeline.stored_engine import Usage
+from pipeline.grid import AnyModel, Cell, Grid
+from pipeline.stored_engine import StoredEngine, Usage
 from pipeline.tables import write_table
 
 FORMAT_VERSION = 1
@@ -79,20 +79,24 @@ class Recorder:
         finally:
             self._alive.release()
 
-    def next_usage(self) -> Usage:
-        """A new cell's counter, which counts towards the run's totals even if the cell fails."""
-        self._usages.append(Usage())
-        return self._usages[-1]
-
-    def add_cell(self, samples: pd.DataFrame, schema: DataFrameSchema, row: Row) -> None:
-        """The samples may have columns beyond the schema's."""
-        lenient = deepcopy(schema)
+    def run_cell(
+        self, grid: Grid[AnyModel], cell: Cell[AnyModel], engine: StoredEngine
+    ) -> pd.DataFrame:
+        """Its samples, validated and on disk. Its calls count even if it fails."""
+        usage = engine.usage = Usage()
+        self._usages.append(usage)
+        samples = grid.run_cell(cell, engine)
+        lenient = deepcopy(grid.schema)
         lenient.strict = False
         write_table(samples, self.run.samples_file(len(self.run.table)), lenient)
+        row: Row = {"model": cell.model.name, "strategy": cell.strategy, "size": cell.size}
+        row |= grid.figures(samples)
+        row |= {"new_calls": usage.new_calls, "cache_hit_rate": usage.cache_hit_rate}
         self.run.table.append(
             {name: round(v, 4) if isinstance(v, float) else v for name, v in row.items()}
         )
         self.save()
+        return samples
 
     def save(self) -> None:
         self.run.new_calls = sum(usage.new_calls for usage in self._usages)

@@ -244,6 +244,7 @@ stages:
       - pipeline/engines.py
       - pipeline/grid.py
       - pipeline/journal.py
+      - pipeline/runs.py
       - pipeline/sglang.py
       - pipeline/shown.py
       - pipeline/store.py

@@ -18,8 +18,8 @@ NO_EFFECT = {"lscg.errors"} | {
     f"pipeline.{name}" for name in ("command", "config", "paths", "schemas")
 }
 NO_EFFECT |= {"pipeline.params", "pipeline.model_params", "pipeline.studies.params"}
-# These start servers, or show and record a run as it goes.
-NO_EFFECT |= {"flows.artifacts", "flows.processes", "flows.runner", "pipeline.runs"}
+# These start servers, or show a run as it goes.
+NO_EFFECT |= {"flows.artifacts", "flows.processes", "flows.runner"}
 # The stages build their word lists in memory, and never read one from a file.
 NO_EFFECT.add("lscg.words.lists")
 PACKAGES = ("lscg", "pipeline", "flows")

@@ -12,15 +12,13 @@ import duckdb
 import pandas as pd
 import pytest
 
-from pipeline.workspace import create_workspace
-from tests.support import ROOT, chat_server, edit_params, use_server
+from tests.support import ROOT, edit_params, use_server
 
 pytestmark = pytest.mark.slow
 
 MODEL = "google/flan-t5-small"
 STRATEGIES = ["simple", "cot", "best_of_n", "explicit", "rag", "focusnet", "one_by_one"]
 MODERATORS = ["simple", "focusnet", "verified"]
-FLOW = [sys.executable, "-m", "flows.word_checker"]
 
 
 def run(folder, *command, status=0):
@@ -57,16 +55,12 @@ def _one_prefect_server(prefect_url):
 @pytest.fixture(scope="module")
 def first_run(tmp_path_factory, _one_prefect_server):
     folder = tmp_path_factory.mktemp("run")
-    create_workspace(ROOT, folder)
+    run(folder, "lscg", "init", ".")
     grid = {name: {"sizes": [1, 100], "sentences": 4, "temperature": 0.4} for name in STRATEGIES}
     changes = {"models.0.name": MODEL, "models.0.max_tokens": 8, "word_checker.strategies": grid}
     grid = {name: {"sizes": [100], "sentences": 4, "temperature": 0.4} for name in MODERATORS}
     changes |= {"moderator.strategies": grid, "moderator.models.0.max_tokens": 32}
     edit_params(folder, changes)
-    # In git, as a researcher has it, so that `dvc metrics diff` has something to compare with.
-    run(folder, "git", "init", "--quiet")
-    for name in (".dvc/config", ".dvc/.gitignore", ".gitignore"):
-        shutil.copy(ROOT / name, folder / name)
     assert repro(folder)[0] == "engines"
     run(folder, "git", "add", ".")
     author = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
@@ -76,7 +70,7 @@ def first_run(tmp_path_factory, _one_prefect_server):
 
 @pytest.fixture
 def folder(first_run, tmp_path):
-    return shutil.copytree(first_run, tmp_path / "copy")
+    return shutil.copytree(first_run, tmp_path / "copy", symlinks=True)
 
 
 def test_a_run_writes_every_metric_and_stores_every_call(first_run):
@@ -220,8 +214,11 @@ def test_an_unreachable_server_stops_the_run_before_any_work(workspace, dead_url
     assert not (workspace / "data/sources").exists()
 
 
-def test_a_server_that_fails_mid_run_gives_a_clear_error(folder):
-    with chat_server(lambda handler, _: handler.send(400, {"message": "no such field"})) as url:
-        use_server(folder, url)
-        output = run(folder, *FLOW, status=2)
-    assert re.fullmatch("error: .* refused the request: .*no such field.*", output.splitlines()[-1])
+def test_a_plan_counts_only_what_the_store_lacks(folder):
+    simple = {"sizes": [100], "sentences": 4, "temperature": 0.4}
+    changes = {"word_checker.strategies.simple.sentences": 7}
+    edit_params(folder, changes | {"moderator.strategies": {"simple": simple}})
+    output = run(folder, "lscg", "plan")
+    assert re.search(rf"(?m)^word-checker +{MODEL} +\d+ +6 +[1-9][\d,]+ +48$", output)
+    assert re.search(r"(?m)^language-moderator +\S+ +4 +0 +0 +0$", output)
+    assert "WARNING" not in output

@@ -1,13 +1,13 @@
-"""The plain install, as a user without the checkout gets it."""
+"""lscg as a user without the checkout gets it."""
 
 import json
 import shutil
 import subprocess
 import sys
-import zipfile
 
 import pytest
 
+from pipeline.workspace import create_project
 from tests.support import ROOT
 
 pytestmark = pytest.mark.slow
@@ -17,23 +17,42 @@ def run(*command, **options):
     return subprocess.run(command, capture_output=True, text=True, check=True, **options).stdout
 
 
-def test_a_wheel_and_a_git_url_both_run_outside_the_checkout(tmp_path):
-    source, pip = tmp_path / "source", (sys.executable, "-m", "pip")
-    for package in ("lscg", "pipeline", "flows"):
-        shutil.copytree(ROOT / package, source / package, ignore=shutil.ignore_patterns("*.pyc"))
-    for file in ("pyproject.toml", "README.md", "LICENSE"):
-        shutil.copy(ROOT / file, source)
-    git = ("git", "-C", source, "-c", "user.name=test", "-c", "user.email=test@example.com")
+PIP = (sys.executable, "-m", "pip")
+
+
+@pytest.fixture(scope="module")
+def source(tmp_path_factory):
+    """A git repository of what a build needs."""
+    folder = tmp_path_factory.mktemp("source")
+    names = ["lscg", "pipeline", "flows", "pyproject.toml", "setup.py", "README.md", "LICENSE"]
+    names += (ROOT / "pipeline/template.txt").read_text().split()
+    for name in names:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, folder / name)
+    git = ("git", "-C", folder, "-c", "user.name=test", "-c", "user.email=test@example.com")
     for arguments in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "--message", "All"]):
         run(*git, *arguments)
+    return folder
 
-    run(*pip, "wheel", "--no-deps", "--wheel-dir", tmp_path, source)
-    (wheel,) = tmp_path.glob("*.whl")
-    templates = {str(path.relative_to(source)) for path in source.glob("lscg/**/*.j2")}
-    assert templates <= set(zipfile.ZipFile(wheel).namelist())
 
+@pytest.fixture(scope="module")
+def wheel(source, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    run(*PIP, "wheel", "--no-deps", "--wheel-dir", folder, source)
+    return next(folder.glob("*.whl"))
+
+
+def files_of(folder):
+    files = (file for file in folder.rglob("*") if file.is_file())
+    own = {file.relative_to(folder): file for file in files}
+    return {name: file.read_bytes() for name, file in own.items() if name.parts[0] != ".git"}
+
+
+def test_a_wheel_and_a_git_url_both_run_outside_the_checkout(source, wheel, tmp_path):
+    # tests/test_end_to_end.py runs the whole pipeline in such a workspace.
+    create_project(tmp_path / "expected", sample=True)
     run(sys.executable, "-m", "venv", "--without-pip", tmp_path / "env")
-    pip += ("--python", tmp_path / "env/bin/python")
+    pip = (*PIP, "--python", tmp_path / "env/bin/python")
     (tmp_path / "words.csv").write_text("word,replacement\nswim,float\n")
     for target in ([wheel], ["--force-reinstall", "--no-deps", f"git+{source.as_uri()}"]):
         run(*pip, "install", "--no-compile", "--constraint", ROOT / "requirements.txt", *target)
@@ -49,4 +68,11 @@ def test_a_wheel_and_a_git_url_both_run_outside_the_checkout(tmp_path):
         )
         assert (check.returncode, json.loads(check.stdout)["text"]) == (1, "swam")
         assert (rewrite.returncode, json.loads(rewrite.stdout)["text"]) == (0, "We floated.")
+        run(tmp_path / "env/bin/lscg", "init", "workspace", cwd=tmp_path)
+        assert files_of(tmp_path / "workspace") == files_of(tmp_path / "expected")
+        refused = subprocess.run(
+            [tmp_path / "env/bin/lscg", "results"], cwd=tmp_path / "workspace", capture_output=True
+        )
+        assert (refused.returncode, b"[pipeline]" in refused.stderr) == (2, True)
+        shutil.rmtree(tmp_path / "workspace")
     assert "torch" not in run(*pip, "list")

@@ -3,6 +3,7 @@
 import re
 import ssl
 import time
+import weakref
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
 from itertools import islice
@@ -52,6 +53,7 @@ class HttpEngine:
         self._concurrency = concurrency
         self._timeout_s = timeout_s
         self._attempts = attempts
+        self._clients: dict[int, httpx.Client] = {}
         self._backoff = tenacity.wait_exponential(multiplier=first_wait_s, max=_LONGEST_WAIT_S)
 
     @property
@@ -65,12 +67,11 @@ class HttpEngine:
         finished: SimpleQueue[tuple[int, Reply | Exception]] = SimpleQueue()
 
         def work(client: httpx.Client) -> None:
-            with client:
-                while (position := started.get()) is not None:
-                    try:
-                        finished.put((position, self._complete(client, requests[position], served)))
-                    except Exception as error:
-                        finished.put((position, error))
+            while (position := started.get()) is not None:
+                try:
+                    finished.put((position, self._complete(client, requests[position], served)))
+                except Exception as error:
+                    finished.put((position, error))
 
         workers = running = 0
         failure: Exception | None = None
@@ -81,9 +82,8 @@ class HttpEngine:
                     started.put(position)
                     running += 1
                     if running > workers:
-                        # A client each: a shared pool's cost grows with its connections. Not an
-                        # executor, whose threads would hold up Ctrl-C until the server answers.
-                        Thread(target=work, args=[self._client()], daemon=True).start()
+                        # Not an executor, whose threads would hold up Ctrl-C until a reply comes.
+                        Thread(target=work, args=[self._client_of(workers)], daemon=True).start()
                         workers += 1
                 if not running:
                     break
@@ -129,6 +129,13 @@ class HttpEngine:
         if response.status_code not in _NO_SUCH_ROUTE:
             self._check(response)
         return [openai_format.behind_router(model, response.content) for model in models]
+
+    def _client_of(self, worker: int) -> httpx.Client:
+        """One each, since a shared pool's cost per request grows with its connections."""
+        if worker not in self._clients:
+            self._clients[worker] = self._client()
+            weakref.finalize(self, self._clients[worker].close)
+        return self._clients[worker]
 
     def _client(self) -> httpx.Client:
         return httpx.Client(

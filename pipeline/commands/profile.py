@@ -7,6 +7,7 @@ from pathlib import Path
 
 from lscg.cli._console import CLEAN, notify
 from lscg.errors import LscgError
+from lscg.textfile import read_text
 from pipeline import paths
 from pipeline.commands import require_workspace
 
@@ -26,7 +27,7 @@ def run(args: argparse.Namespace) -> int:
     if args.name not in profiles:
         raise LscgError(f"no profile {args.name!r}; profiles/ has {', '.join(profiles) or 'none'}")
     text = with_profile(paths.PARAMS, profiles[args.name])
-    if text.encode() == paths.PARAMS.read_bytes():
+    if text == read_text(paths.PARAMS):
         notify(f"params.yaml has the profile {args.name} already")
         return CLEAN
     draft = Path("params.yaml.new")

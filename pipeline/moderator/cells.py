@@ -31,18 +31,24 @@ Asked = list[Request]
 
 def moderator_grid(settings: Moderator, shown: Shown = words_shown) -> Grid[Model]:
     def samples(cell: Cell[Model], engine: StoredEngine) -> pd.DataFrame:
-        rows = run_cell(cell, settings, engine, shown)
-        keys = [[call_key(engine.model, request) for request in own] for own in rows["requests"]]
-        return rows.drop(columns="requests").assign(calls=keys)
+        return run_cell(cell, settings, engine, shown, stored_as=engine.model)
 
     cells = cells_of(settings.models, settings.strategies.items())
     return Grid("language-moderator", cells, samples, unjudged_figures, schemas.REWRITES)
 
 
 def run_cell(
-    cell: Cell[Model], settings: Moderator, engine: Engine, shown: Shown = words_shown
+    cell: Cell[Model],
+    settings: Moderator,
+    engine: Engine,
+    shown: Shown = words_shown,
+    *,
+    stored_as: str | None = None,
 ) -> pd.DataFrame:
-    """One row per sentence: its label, and what became of it."""
+    """One row per sentence: its label, and what became of it.
+
+    With the name that the store has for the model, it gets its calls' keys too.
+    """
     pools = read_table(paths.pool(cell.size), schemas.POOL).head(_part(cell, settings).sentences)
     if cell.strategy == "verified":
         outcomes = _verified(pools, cell, settings, engine)
@@ -58,7 +64,7 @@ def run_cell(
             "invalid": pool.invalid,
             "source": pool.sentence,
             **outcome._asdict(),
-            "requests": asked,
+            **({"calls": [call_key(stored_as, one) for one in asked]} if stored_as else {}),
         }
         for pool, (outcome, asked) in zip(pools.itertuples(), outcomes, strict=True)
     )

@@ -115,6 +115,7 @@ stages:
       - pipeline/rates.py
       - pipeline/rules/cases.py
       - pipeline/rules/violations.py
+      - pipeline/runs.py
       - pipeline/scoring.py
       - pipeline/sglang.py
       - pipeline/shown.py

@@ -1,10 +1,13 @@
 import gzip
 import subprocess
 import sys
+import threading
 from dataclasses import replace
 
 import duckdb
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from lscg.errors import LscgError
 from lscg.llm.protocol import TOO_LONG, Reply, Request
@@ -136,3 +139,101 @@ def test_a_store_in_use_says_so(path):
     with Store(path):
         other = subprocess.run([sys.executable, "-c", code, path], cwd=ROOT, capture_output=True)
     assert b"another run or program has it open" in other.stderr
+
+
+def journal_of(path, requests):
+    """Leave the store as a kill would."""
+    journal = path.with_suffix(".journal")
+    with Store(path):
+        empty = path.read_bytes()
+    with Store(path) as store:
+        for request in requests:
+            store.add("m", request, REPLY, 512)
+        lines = journal.read_bytes()
+    path.write_bytes(empty)
+    journal.write_bytes(lines)
+    return journal
+
+
+@given(st.lists(st.text(), min_size=1, max_size=4, unique=True), st.data())
+@settings(max_examples=8)
+def test_a_journal_cut_anywhere_keeps_its_whole_lines(tmp_path_factory, prompts, data):
+    path = tmp_path_factory.mktemp("cut") / "replies.duckdb"
+    requests = [replace(REQUEST, prompt=prompt) for prompt in prompts]
+    journal = journal_of(path, requests)
+    left = journal.read_bytes()[: data.draw(st.integers(0, journal.stat().st_size))]
+    journal.write_bytes(left)
+    engine = ScriptedEngine(lambda _: REPLY)
+    ask(path, engine, requests)
+    assert set(engine.requests) == set(requests[left.count(b"\n") :])
+    with duckdb.connect(path) as db:
+        assert sorted(db.sql("SELECT prompt FROM calls").fetchall()) == sorted(zip(prompts))
+
+
+def test_a_journal_of_format_1_opens_whole_and_a_newer_one_is_refused(path):
+    journal, lines = journal_of(path, []), (FIXTURES / "journal-v1.jsonl").read_bytes()
+    journal.write_bytes(lines.replace(b'"format": 1', b'"format": 2'))
+    with pytest.raises(LscgError, match="journal format 2"):
+        Store(path)
+    journal.write_bytes(b"\0\0garbled\n" + lines)
+    assert ask(path, None, [REQUEST]) == {0: REPLY}
+    old = path.with_name("old.duckdb")
+    old.write_bytes(gzip.decompress((FIXTURES / "store-v1.duckdb.gz").read_bytes()))
+    query = "SELECT * EXCLUDE (finished_at) FROM calls"
+    with duckdb.connect(path) as merged, duckdb.connect(old) as direct:
+        assert merged.sql(query).fetchall() == direct.sql(query).fetchall()
+
+
+def test_a_long_run_moves_its_journal_in_as_it_goes(path, monkeypatch):
+    monkeypatch.setattr("pipeline.store._LARGEST_JOURNAL_BYTES", 1000)
+    requests = [replace(REQUEST, repeat=repeat) for repeat in range(10)]
+    with Store(path) as store:
+        for request in requests:
+            store.add("m", request, reply(str(request.repeat)), None)
+            found = store.find([call_key("m", request) for request in requests])
+            assert path.with_suffix(".journal").stat().st_size <= 1000
+    assert sorted(stored.reply.text for stored in found.values()) == list("0123456789")
+
+
+def test_a_reader_creates_nothing_and_sees_the_journal(path):
+    with Store(path, read_only=True) as store:
+        assert (store.last_call("m"), list(path.parent.iterdir())) == (None, [])
+    journal = journal_of(path, [REQUEST])
+    with Store(path, read_only=True) as store:
+        assert store.last_call("m") == (REPLY, 512)
+    assert journal.stat().st_size > 0
+
+
+def test_a_program_that_holds_the_file_is_waited_for_and_then_named(path, monkeypatch):
+    ask(path, ScriptedEngine(lambda _: REPLY), [REQUEST])
+    code = "import duckdb, sys; db = duckdb.connect(sys.argv[1]); print(flush=True); input()"
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", code, path], **pipes) as holder:
+        holder.stdout.readline()
+        with monkeypatch.context() as patch:
+            patch.setattr("pipeline.store._PATIENCE_S", 0)
+            with pytest.raises(LscgError, match=f"has it open .*PID {holder.pid}"):
+                Store(path)
+        threading.Timer(0.5, holder.communicate, [b"\n"]).start()
+        assert ask(path, None, [REQUEST]) == {0: REPLY}
+
+
+def test_a_writer_can_queue_behind_another(path):
+    def second():
+        with Store(path, wait=True) as store:
+            seen.append(store.last_call("m"))
+
+    seen, queued = [], threading.Thread(target=second)
+    with Store(path) as store:
+        queued.start()
+        queued.join(0.3)
+        store.add("m", REQUEST, REPLY, 512)
+    queued.join()
+    assert seen == [(REPLY, 512)]
+
+
+def test_an_engine_that_skips_a_request_is_an_error(path):
+    engine = ScriptedEngine(None)
+    engine.generate = lambda _: iter([(0, REPLY)])
+    with pytest.raises(LscgError, match="no reply to 1 of 2"):
+        ask(path, engine, [REQUEST, replace(REQUEST, seed=1)])
