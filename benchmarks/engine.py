@@ -117,7 +117,7 @@ def measure_apart(kind: str, model: str, cases: list[Case]) -> Result:
 
 def report(cases: list[Case], results: list[Result]) -> None:
     # Imported late, so that the measured processes do not load the judge's libraries.
-    from pipeline.judge.local import meaning_scores
+    from benchmarks._judge import meaning_scores
 
     def pairs_of(result: Result) -> list[tuple[str, str]]:
         return [(cases[at].sentence, reply) for at, reply in enumerate(result.replies)]

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from lscg.cli._console import printable
+from lscg.drafts import replacing
 from lscg.errors import LscgError
 
 _WIDEST = 60
@@ -32,22 +33,13 @@ def write(table: pd.DataFrame, path: Path) -> None:
     kind = path.suffix.lower()
     if kind not in (".csv", ".parquet"):
         raise LscgError(f"cannot tell the format of {path}: end its name in .csv or .parquet")
-    # Under another name, so that a failure leaves an older file whole.
-    draft = path.with_name(f".{path.name}.new")
-    try:
-        with draft.open("wb") as file:
-            if kind == ".parquet":
-                table.to_parquet(file, index=False)
-            else:
-                # Excel needs the byte-order mark to read UTF-8.
-                safe = table.astype(object).map(spreadsheet_cell)
-                safe.to_csv(file, index=False, encoding="utf-8-sig", lineterminator="\r\n")
-        draft.replace(path)
-    except OSError as error:
-        raise LscgError(f"cannot write {path}: {error.strerror or error}") from None
-    finally:
-        if draft.exists():
-            draft.unlink()
+    with replacing(path) as draft, draft.open("wb") as file:
+        if kind == ".parquet":
+            table.to_parquet(file, index=False)
+        else:
+            # Excel needs the byte-order mark to read UTF-8.
+            safe = table.astype(object).map(spreadsheet_cell)
+            safe.to_csv(file, index=False, encoding="utf-8-sig", lineterminator="\r\n")
 
 
 def spreadsheet_cell(value: object) -> object:

@@ -11,7 +11,7 @@ from io import BufferedReader
 from pathlib import Path
 from typing import Any
 
-from lscg.errors import LscgError
+from lscg.errors import check_format
 
 FORMAT_VERSION = 1
 _BATCH_BYTES = 16 * 2**20
@@ -87,9 +87,5 @@ class Journal:
             # A power cut can garble a line. Its call is made again.
             except (ValueError, KeyError, TypeError):
                 continue
-            if version != FORMAT_VERSION:
-                raise LscgError(
-                    f"{self.path} has journal format {version}, and this lscg reads format "
-                    f"{FORMAT_VERSION}: upgrade lscg"
-                )
+            check_format(self.path, "journal", version, FORMAT_VERSION)
             self._places[key] = start, len(line)

@@ -11,7 +11,7 @@ import filelock
 import pandas as pd
 from pydantic import BaseModel
 
-from lscg.errors import LscgError, first_line
+from lscg.errors import LscgError, check_format, first_line
 from pipeline import paths
 from pipeline.grid import AnyModel, Cell, Grid
 from pipeline.stored_engine import StoredEngine, Usage
@@ -130,11 +130,7 @@ def read_run(file: Path) -> Run:
 def _parsed(file: Path) -> Run:
     try:
         content = json.loads(file.read_bytes())
-        if (version := content["format_version"]) != FORMAT_VERSION:
-            raise LscgError(
-                f"{file} has run format {version}, and this lscg reads format {FORMAT_VERSION}: "
-                "upgrade lscg"
-            )
+        check_format(file, "run", content["format_version"], FORMAT_VERSION)
         return Run.model_validate(content | {"id": file.parent.name})
     except (ValueError, KeyError, TypeError) as error:
         raise LscgError(f"{file} is not a run's record: {first_line(error)}") from None

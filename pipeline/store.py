@@ -14,7 +14,7 @@ import duckdb
 import filelock
 import pyarrow as pa
 
-from lscg.errors import LscgError, first_line
+from lscg.errors import LscgError, check_format, first_line
 from lscg.llm.protocol import Reply, Request
 from pipeline.journal import Journal, Row
 
@@ -235,11 +235,7 @@ class Store:
     def _check_format(self) -> None:
         with self._reporting("find the format version of"):
             (version,) = self._reader.execute("SELECT max(version) FROM format").fetchall()[0]
-        if version != FORMAT_VERSION:
-            raise LscgError(
-                f"{self._path} has store format {version}, and this lscg reads format "
-                f"{FORMAT_VERSION}: upgrade lscg"
-            )
+        check_format(self._path, "store", version, FORMAT_VERSION)
 
     @contextmanager
     def _reporting(self, action: str) -> Iterator[None]:

@@ -9,6 +9,7 @@ SPREADSHEET_ERRORS = frozenset(
     {"#N/A", "#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!", "#ERROR!"}
 )
 SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t ]*', re.IGNORECASE)
+QUOTED = re.compile(r'"((?:[^"]|"")++)",?|\u201c([^\u201d]+)\u201d,?')
 # How exports keep a spreadsheet from reading text as a number or a formula.
 _GUARDED = re.compile(r'="(.*)"|\'([-=+@].*)')
 
@@ -64,3 +65,8 @@ def _unquoted(cell: str) -> str:
 def _unguarded(cell: str) -> str:
     guarded = _GUARDED.fullmatch(cell)
     return guarded[1] or guarded[2] or "" if guarded else cell
+
+
+def without_quotes(text: str) -> str:
+    quoted = QUOTED.fullmatch(text)
+    return (quoted[1] or quoted[2]).replace('""', '"') if quoted else text

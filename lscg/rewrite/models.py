@@ -57,7 +57,7 @@ class Models:
             return HttpEngine(self._url, self._model, api_key=os.environ.get("LSCG_API_KEY"))
         if not _has_local_extra():
             raise LscgError(
-                "running a model here needs `pip install 'lscg[local]'`; "
+                "running a model here needs lscg[local]: in its folder, `pip install '.[local]'`; "
                 "or give the address of an LLM server with --llm"
             )
         from lscg.llm.embedded import EmbeddedEngine

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from lscg.drafts import replacing
 from lscg.errors import LscgError
 from lscg.rules.rule import Rule
 from lscg.rules.wording import encodable
@@ -67,7 +68,8 @@ def train_filter(
     before = _recall(index, held_out)
     adapter = index.fit(train, [examples[text] for text in train], seed=seed)
     index.use(adapter)
-    _write(checkpoint, weights_as_bytes(adapter, adapter.encoder))
+    with replacing(checkpoint) as draft:
+        draft.write_bytes(weights_as_bytes(adapter, adapter.encoder))
     return Training(len(train), count, before, _recall(index, held_out))
 
 
@@ -77,13 +79,3 @@ def _recall(index: "RuleIndex", examples: Examples) -> dict[int, float]:
         for scores, positions in zip(index.scores(list(examples)), examples.values(), strict=True)
     ]
     return {depth: float(np.mean(np.concatenate(ranks) < depth)) for depth in _DEPTHS}
-
-
-def _write(path: Path, content: bytes) -> None:
-    # By another name first, so that a failure leaves an earlier checkpoint whole.
-    draft = path.with_name(f".{path.name}.new")
-    try:
-        draft.write_bytes(content)
-        draft.replace(path)
-    except OSError as error:
-        raise LscgError(f"cannot write {path}: {error.strerror}") from error

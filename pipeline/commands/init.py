@@ -19,7 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         choices=["sample", "cpu", "paper"],
         default="sample",
         help="sample (default): a bundled corpus, in minutes; cpu: CommonGen and small models, in "
-        "about an hour; paper: the paper's grid, on GPUs",
+        "up to an hour or so; paper: the paper's grid, on GPUs",
     )
 
 

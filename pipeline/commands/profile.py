@@ -6,6 +6,7 @@ from itertools import count
 from pathlib import Path
 
 from lscg.cli._console import CLEAN, notify
+from lscg.drafts import replacing
 from lscg.errors import LscgError
 from lscg.textfile import read_text
 from pipeline import paths
@@ -30,14 +31,10 @@ def run(args: argparse.Namespace) -> int:
     if text == read_text(paths.PARAMS):
         notify(f"params.yaml has the profile {args.name} already")
         return CLEAN
-    draft = Path("params.yaml.new")
-    try:
+    with replacing(paths.PARAMS) as draft:
         draft.write_text(text, encoding="utf-8")
         load_params(draft)
         backups = (Path(f"params.yaml.{number}.bak") for number in count(1))
         backup = shutil.copy(paths.PARAMS, next(file for file in backups if not file.exists()))
-        draft.replace(paths.PARAMS)
-    finally:
-        draft.unlink(missing_ok=True)
     notify(f"params.yaml now has the profile {args.name}. The old one is {backup}")
     return CLEAN

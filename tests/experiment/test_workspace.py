@@ -33,7 +33,7 @@ def test_a_wrong_profile_changes_nothing(workspace, capsys, name, message):
     Path("profiles/mine.yaml").write_text("rag: {top_k: 0}")
     assert main(["profile", name]) == 2
     assert message in capsys.readouterr().err
-    assert [file.read_text() for file in Path().glob("params.yaml*")] == [before]
+    assert [file.read_text() for file in Path().glob("*params.yaml*")] == [before]
 
 
 @pytest.mark.parametrize(("profile", "sentences"), [("sample", 40), ("cpu", 1000), ("paper", 1000)])

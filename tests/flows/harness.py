@@ -87,7 +87,8 @@ def run(*command, status=0, **options):
 
 
 @contextmanager
-def started(command=FLOW, log="log"):
+def started(command=FLOW):
+    log = "log"
     with open(log, "w") as output:
         process = subprocess.Popen(command, stdout=output, stderr=output, start_new_session=True)
     try:

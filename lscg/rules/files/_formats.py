@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from lscg.reading.content import Content, is_archive, read_bytes, read_content
+from lscg.reading.markdown import TABLE_RULE
 from lscg.rules.files._collector import COLUMN_OPTION, Collector
 from lscg.rules.files._columns import find_column, named, read_table
 from lscg.rules.files._names import Role, plain_name
@@ -13,7 +14,6 @@ from lscg.rules.files._tree import Tree
 from lscg.rules.rule import Rule
 
 _SNIFFED_LINES = 200
-_TABLE_RULE = re.compile(r"(?=.*\|)(?=.*--)[-|: ]+")
 _YAML_KEY = re.compile(r"(?:- )?[a-z_]+:(?:\s|$)")
 _YAML_STRUCTURE = re.compile(r"[-?](?:\s|$)|[\[{]|.*?:(?:\s|$)")
 _DEFAULT_SHEET = re.compile(r"(?:sheet|tabelle|feuil|hoja|foglio|rules) ?\d*")
@@ -68,7 +68,7 @@ def sniff(lines: list[str], suffix: str, column: str | None) -> str:
     """Tell the format of a .txt or unknown file, which is plain unless it clearly is not."""
     start = [line[:2000] for line in lines[:_SNIFFED_LINES]]
     content = _uncommented(start)
-    if any(map(_TABLE_RULE.fullmatch, start)):
+    if any(map(TABLE_RULE.fullmatch, start)):
         return "markdown"
     if (
         any(line.startswith((" ", "- ")) for line in start)

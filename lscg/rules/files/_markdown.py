@@ -7,6 +7,7 @@ from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode as Block
 
 from lscg.reading.content import without_front_matter
+from lscg.reading.markdown import CELL_BORDER, TASK_BOX
 from lscg.reading.rows import Row
 from lscg.reading.source import MAX_DEPTH
 from lscg.rules.files._collector import Collector, Headings, after_lead_in
@@ -19,13 +20,11 @@ from lscg.rules.files._wording import announces, is_label, is_polarity, reads_as
 _LISTS = ("bullet_list", "ordered_list")
 _CODE = ("fence", "code_block")
 _PASTED_BULLET = re.compile(r"^([ \t]*)[\u2022\u25e6\u25aa\u25cf][ \t]*", re.MULTILINE)
-_TASK_BOX = re.compile(r"^\[[ xX]\]\s+")
 _NAVIGATION = re.compile(r"(?:[\d.\s|\u00b7-]*+\[[^\]]*+\]\(#[^)]*+\))+|\[+_?TOC_?\]+", re.I)
 _CONTENTS = ("contents", "table of contents", "toc")
 _ANCHOR = re.compile(r"\s*\{#[^}]*\}$")
 # Any other tag, such as <name>, is a placeholder in the rule's text.
 _STYLE_TAG = re.compile(r"<!--|</?(?:a|b|i|u|em|strong|span|su[bp]|code|kbd|mark|img|font)\b", re.I)
-_CELL_BORDER = re.compile(r"(?<!\\)\|")
 
 
 def read_markdown(text: str, out: Collector) -> None:
@@ -110,7 +109,7 @@ class _Document:
             block = nested.pop(0)
             if not _is_navigation(block):
                 parts.append(block.content.strip() if block.type in _CODE else _text(block))
-        text = _TASK_BOX.sub("", "\n\n".join(filter(None, parts)))
+        text = TASK_BOX.sub("", "\n\n".join(filter(None, parts)))
         has_list = bool(nested) and nested[0].type in _LISTS and _has_rules(nested[0])
         if has_list and (announces(text) or is_label(text)):
             lead_in = after_lead_in(lead_in, text)
@@ -135,7 +134,7 @@ class _Document:
         if main and (polarity := header_lead_in(table, main[0])):
             lead_in = after_lead_in(lead_in, polarity)
         for row in rows:
-            if len(_CELL_BORDER.split(self.lines[row.line - 1].strip("> \t|"))) > len(row.cells):
+            if len(CELL_BORDER.split(self.lines[row.line - 1].strip("> \t|"))) > len(row.cells):
                 raise self.out.error(
                     row.line, "the row has more cells than the header: write a | in a rule as \\|"
                 )

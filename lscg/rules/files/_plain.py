@@ -2,6 +2,7 @@
 
 import re
 
+from lscg.reading.rows import without_quotes
 from lscg.rules.files._collector import Collector, after_lead_in
 from lscg.rules.files._names import Role, ends_sentence, role_of
 from lscg.rules.files._wording import is_label, reads_as_rule
@@ -13,7 +14,6 @@ _BULLET = re.compile(
 )
 # "1.5 Litres" and "E. coli" start rules too, so these count only if most lines are marked.
 _DOUBTFUL_NUMBER = re.compile(r"(?:\d+(?:\.\d+)+\s+|\d+\t\s*)(?=[^a-z\s])|(?:[a-zA-Z]|[ivx]+)\.\s+")
-_QUOTED = re.compile(r'"((?:[^"]|"")++)",?|\u201c([^\u201d]+)\u201d,?')
 _TITLE = re.compile(r"\b(?:rules|polic(?:y|ies)|guide(?:lines)?|conduct|handbook|norms)\b", re.I)
 
 # The indent, and whether there is a mark: a marked line stands deeper than a bare one.
@@ -71,7 +71,7 @@ def _items(content: list[tuple[int, int, str]]) -> list[tuple[int, Depth, str]]:
                 parts.append(text)
                 continue
         items.append((number, (indent, bool(mark)), [text[mark.end() if mark else 0 :]]))
-    return [(number, depth, _unquoted(" ".join(parts))) for number, depth, parts in items]
+    return [(number, depth, without_quotes(" ".join(parts))) for number, depth, parts in items]
 
 
 def _looks_like_title(content: list[tuple[int, int, str]], lines: list[str]) -> bool:
@@ -93,8 +93,3 @@ def _stands_apart(content: list[tuple[int, int, str]], lines: list[str]) -> bool
     # As a lead-in, "Rules:" would add nothing.
     heads_list = role_of(first) is Role.TEXT and bool(_BULLET.match(content[1][2]))
     return heads_list or not lines[number].strip().strip("=-")
-
-
-def _unquoted(text: str) -> str:
-    quoted = _QUOTED.fullmatch(text)
-    return (quoted[1] or quoted[2]).replace('""', '"') if quoted else text

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from lscg.reading.content import Content, is_archive, read_bytes, read_content
+from lscg.reading.markdown import TABLE_RULE
 from lscg.words.entry import MAX_ENTRIES, Entry
 from lscg.words.lists._collector import Collector
 from lscg.words.lists._delimited import declares_separator, header_names, read_delimited
@@ -11,7 +12,6 @@ from lscg.words.lists._headers import Role, is_surely_header, role_of
 from lscg.words.lists._plain import content_lines, read_plain
 from lscg.words.lists._table import find_table, read_tables
 
-_TABLE_RULE = re.compile(r"(?=.*\|)(?=.*--)[-|: ]+")
 _YAML_KEY = re.compile(r"[\w\"' -]+:(?:\s|$)")
 _SNIFFED_LINES = 200
 _LONG_LINE = 100_000
@@ -82,7 +82,7 @@ def _sniff(lines: list[str], column: str | None) -> str:
     content = content_lines(start)
     if not content:
         return "plain"
-    if any(_TABLE_RULE.fullmatch(line) for line in start):
+    if any(TABLE_RULE.fullmatch(line) for line in start):
         return "markdown"
     nested = any(line.startswith((" ", "- ")) or ": [" in line for line in start)
     if content[0].startswith("extends:") or (

@@ -7,6 +7,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from lscg.reading.content import without_front_matter
+from lscg.reading.markdown import CELL_BORDER, TASK_BOX
 from lscg.reading.rows import Row
 from lscg.words.lists._advice import join_notes, read_advice
 from lscg.words.lists._collector import Collector
@@ -18,8 +19,6 @@ _INLINE_MARKUP = re.compile(r"[\\`*_\[<&~]")
 # Markdown would take the stars of "b*llsh*t" for emphasis. A noncharacter stands in for them.
 _STARRED_WORD = re.compile(r"(?<![\w*])\w++(?:\*++\w++)+")
 _KEPT_STAR = "\ufdd0"
-_CELL_BORDER = re.compile(r"(?<!\\)\|")
-_TASK_BOX = re.compile(r"^\[[ xX]\]\s+")
 _LEAD_IN = re.compile(r"^(\*\*[^*:]+\*\*) +(?=\w)")
 _CONTENTS_LINK = re.compile(r"\[[^\]]*\]\(#[^)]*\)")
 _EXPLANATION = re.compile(r":\s|\s(?:-{1,2}|\u2013)\s|\u2014")
@@ -96,7 +95,7 @@ class _Document:
         if not all(line.startswith("|") for line in lines):
             return []
         return [
-            Row(number, [self._text(cell) for cell in _CELL_BORDER.split(line)[1:]])
+            Row(number, [self._text(cell) for cell in CELL_BORDER.split(line)[1:]])
             for number, line in enumerate(lines, _line(paragraph))
             if line.strip("|-: ")
         ]
@@ -114,7 +113,7 @@ class _Document:
                 yield heading, item
 
     def _read_bullet(self, item: Token) -> None:
-        text = self._text(_LEAD_IN.sub(r"\1: ", _TASK_BOX.sub("", item.content)))
+        text = self._text(_LEAD_IN.sub(r"\1: ", TASK_BOX.sub("", item.content)))
         word, advice = split_arrow(text)
         note = None
         if not advice and unquoted(text) == text:

@@ -2,6 +2,7 @@
 
 import re
 
+from lscg.reading.rows import QUOTED, without_quotes
 from lscg.words.lists._advice import join_notes, read_advice
 from lscg.words.lists._collector import Collector
 from lscg.words.lists._headers import is_surely_header, reads_as_title
@@ -11,7 +12,6 @@ _TRAILING_COMMENT = re.compile(r"(?<=\s)(?:#+|//)(?:\s|$)|(?:(?<=\s\s)|(?<=\t))#
 _UNSPACED_COMMENT = re.compile(r"(?:^|(?<=\s))#(?=[^\W\d])")
 _BULLET = re.compile(r"(?:[-*+\u2022\u2013]|\d+[.)])\s+")
 _ARROW = re.compile(r"(?<=\S)\s(?:-+>|=>)(?:\s|$)|(?<=[\w ])(?:->|=>|\u2192)(?=\s)|\b\u2192\b")
-_QUOTED = re.compile(r'"((?:[^"]|"")+)",?|\u201c([^\u201d]+)\u201d,?')
 _SINGLE_QUOTED = re.compile(r"['\u2018]([^'\u2018\u2019]{2,})['\u2019],?")
 _SPECIAL = re.compile(r"""[#/;>\u2192"\u201c]|^[-=*_'\u2018]""")
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
@@ -42,7 +42,7 @@ def read_plain(lines: list[str], out: Collector) -> None:
         if not (separator or sign) and not _SPECIAL.search(text):
             out.add(number, text)
             continue
-        if not _QUOTED.fullmatch(text):
+        if not QUOTED.fullmatch(text):
             text, note = _split_comment(number, text, out)
         for item in _split(text, separator):
             word, advice = split_arrow(item.strip().replace("\\#", "#"))
@@ -69,8 +69,7 @@ def split_arrow(text: str) -> tuple[str, str]:
 def unquoted(text: str) -> str:
     if single := _SINGLE_QUOTED.fullmatch(text):
         return single[1]
-    quoted = _QUOTED.fullmatch(text)
-    return (quoted[1] or quoted[2]).replace('""', '"') if quoted else text
+    return without_quotes(text)
 
 
 def _title(lines: list[str], content: list[str]) -> str | None:
@@ -111,7 +110,7 @@ def _split_comment(number: int, text: str, out: Collector) -> tuple[str, str | N
 
 def _inline_separator(content: list[str]) -> str:
     """Recognise "ski, swim, run", whose lines each hold many entries."""
-    if not content or any(_ARROW.search(text) or _QUOTED.fullmatch(text) for text in content):
+    if not content or any(_ARROW.search(text) or QUOTED.fullmatch(text) for text in content):
         return ""
     for separator in ",;":
         *full, last = (

@@ -1,4 +1,4 @@
-"""The default run's judge as one function, with no store and no params.yaml: for benchmarks."""
+"""The default run's judge as one function, with no store and no params.yaml."""
 
 from collections.abc import Sequence
 
@@ -7,14 +7,13 @@ from pipeline.judge.entailment import EntailmentMetric
 from pipeline.judge.metric import Pair, judge_pairs
 from pipeline.judge.scorers import NliEngine, SurprisalEngine
 
+MODEL = "facebook/bart-large-mnli"
+FLUENCY_MODEL = "openai-community/gpt2"
 
-def meaning_scores(
-    pairs: Sequence[Pair],
-    model: str = "facebook/bart-large-mnli",
-    fluency_model: str = "openai-community/gpt2",
-) -> list[float]:
+
+def meaning_scores(pairs: Sequence[Pair]) -> list[float]:
     """A score for each (source, rewrite). metrics/judge.json has the threshold."""
-    metric = EntailmentMetric(NliEngine(model), SurprisalEngine(fluency_model))
+    metric = EntailmentMetric(NliEngine(MODEL), SurprisalEngine(FLUENCY_MODEL))
     scores = []
     for verdict in judge_pairs(metric, pairs):
         if verdict.score is None:
