@@ -1,10 +1,11 @@
 """What a run shows in Prefect's UI. A failure here is never worth a night's run."""
 
 import logging
-from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from contextvars import copy_context
+from functools import partial
+from queue import SimpleQueue
+from threading import Thread
 from typing import Self, cast
 from uuid import UUID
 
@@ -19,51 +20,50 @@ from prefect.runtime import flow_run
 
 from lscg.errors import first_line
 
+_LAST_WORDS_S = 20
+
 logger = logging.getLogger(__name__)
 
 
-def publish_table(key: str, rows: Sequence[Mapping[str, object]], description: str) -> None:
-    with _optional():
-        create_table_artifact([dict(row) for row in rows], key=key, description=description)
+class Publisher:
+    """Works on a thread, so that a run never waits long for a Prefect server that has gone."""
 
-
-class Progress:
-    """Names the flow run, and reports on a thread, so that the model never waits for Prefect."""
-
-    def __init__(self, task: str, title: str, cells: int) -> None:
-        self._task, self._title, self._cells = task, title, cells
-        self._artifact: UUID | None = None
-        self._reporter = ThreadPoolExecutor(1)
+    def __init__(self) -> None:
+        self._jobs: SimpleQueue[Callable[[], object] | None] = SimpleQueue()
+        self._thread = Thread(target=copy_context().run, args=[self._work], daemon=True)
+        self._progress: UUID | None = None
 
     def __enter__(self) -> Self:
-        self._reporter.submit(copy_context().run, self._start)
+        self._thread.start()
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self._reporter.shutdown()
+        self._jobs.put(None)
+        self._thread.join(_LAST_WORDS_S)
 
-    def update(self, done: int) -> None:
-        self._reporter.submit(copy_context().run, self._update, done)
+    def name(self, title: str) -> None:
+        self._jobs.put(partial(_rename, title))
 
-    def _start(self) -> None:
-        with _optional(), get_client(sync_client=True) as client:
-            client.set_flow_run_name(UUID(flow_run.id), self._title)
-            artifact = create_progress_artifact(0, f"{self._task}-progress", self._described(0))
-            self._artifact = cast(UUID, artifact)
+    def progress(self, key: str, done: int, cells: int) -> None:
+        self._jobs.put(partial(self._show, key, 100 * done / cells, f"{done} of {cells} cells"))
 
-    def _update(self, done: int) -> None:
-        if self._artifact:
-            with _optional():
-                percent = 100 * done / self._cells
-                update_progress_artifact(self._artifact, percent, self._described(done))
+    def table(self, key: str, rows: Sequence[Mapping[str, object]], description: str) -> None:
+        self._jobs.put(partial(create_table_artifact, list(map(dict, rows)), key, description))
 
-    def _described(self, done: int) -> str:
-        return f"{done} of {self._cells} cells"
+    def _show(self, key: str, percent: float, description: str) -> None:
+        if self._progress is None:
+            self._progress = cast(UUID, create_progress_artifact(percent, key, description))
+        else:
+            update_progress_artifact(self._progress, percent, description)
+
+    def _work(self) -> None:
+        while job := self._jobs.get():
+            try:
+                job()
+            except (httpx.HTTPError, RuntimeError) as error:
+                logger.warning("cannot publish to Prefect: %s", first_line(error))
 
 
-@contextmanager
-def _optional() -> Iterator[None]:
-    try:
-        yield
-    except (httpx.HTTPError, RuntimeError) as error:
-        logger.warning("cannot publish to Prefect: %s", first_line(error))
+def _rename(title: str) -> None:
+    with get_client(sync_client=True) as client:
+        client.set_flow_run_name(UUID(flow_run.id), title)

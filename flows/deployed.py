@@ -13,10 +13,10 @@ from prefect.client.schemas.objects import State
 from prefect.runtime import flow_run
 from prefect.states import Completed, Failed
 
-from flows.artifacts import publish_table
+from flows.artifacts import Publisher
 from flows.choices import chosen_models, chosen_strategies
 from flows.grid import run_grid
-from flows.repro import repro
+from flows.repro import repro, wait_for_dvc
 from flows.runner import is_news
 from lscg.errors import LscgError
 from lscg.strategies import load_strategy
@@ -54,6 +54,7 @@ def _unattended(body: Callable[Arguments, None]) -> Callable[Arguments, State[No
         try:
             paths.RUNS.mkdir(parents=True, exist_ok=True)
             with filelock.FileLock(paths.RUNS / "turn.lock"):
+                wait_for_dvc()
                 body(*args, **kwargs)
         except (LscgError, OSError) as error:
             logger.error("%s", error)
@@ -83,11 +84,9 @@ def word_checker(
     """
     params = load_params()
     settings = params.word_checker
-    chosen = chosen_strategies(
-        settings.strategies, strategies or [], sizes or [], sentences, params
-    )
+    chosen = chosen_strategies(settings.strategies, strategies, sizes, sentences, params)
     grid = word_checker_grid(
-        chosen_models(params.models, models or [], url),
+        chosen_models(params.models, models, url),
         settings.model_copy(update={"strategies": chosen}),
     )
     filters = {load_strategy(name).filter for name in chosen} - {None, "oracle"}
@@ -118,10 +117,8 @@ def language_moderator(
 
     params = load_params()
     settings = params.moderator
-    chosen = chosen_strategies(
-        settings.strategies, strategies or [], sizes or [], sentences, params
-    )
-    update = {"models": chosen_models(settings.models, models or [], url), "strategies": chosen}
+    chosen = chosen_strategies(settings.strategies, strategies, sizes, sentences, params)
+    update = {"models": chosen_models(settings.models, models, url), "strategies": chosen}
     grid = moderator_grid(settings.model_copy(update=update))
     repro("pools", "judge", *["shortlist_focusnet"] * ("focusnet" in chosen))
     judge_in = cache(partial(open_judge, params.judge))
@@ -150,18 +147,19 @@ def dvc_repro(margin: float | None = None) -> None:
         raise LscgError(f"margin: {margin} is not from 0 to 1")
     before = baseline_metrics()
     repro()
-    for task, names in _SHOWN.items():
-        rows = [
-            {"model": model, "strategy": strategy, "size": size} | {n: cell[n] for n in names}
-            for model, strategies in read_metrics(paths.metrics(task)).items()
-            for strategy, size, cell in cells(strategies)
-        ]
-        publish_table(f"{task.replace('_', '-')}-metrics", rows, f"`{paths.metrics(task)}`")
     diff = changes(before, current_metrics(), margin)
     drops = [change for change in diff if change.dropped]
     summary = f"{len(diff)} metrics changed, and {len(drops)} dropped by more than {margin}"
-    rows = [change._asdict() for change in diff] or [{"metric": "none changed"}]
-    publish_table("metrics-diff", rows, summary)
+    with Publisher() as publisher:
+        rows = [change._asdict() for change in diff] or [{"metric": "none changed"}]
+        publisher.table("metrics-diff", rows, summary)
+        for task, names in _SHOWN.items():
+            rows = [
+                {"model": model, "strategy": strategy, "size": size} | {n: cell[n] for n in names}
+                for model, strategies in read_metrics(paths.metrics(task)).items()
+                for strategy, size, cell in cells(strategies)
+            ]
+            publisher.table(f"{task.replace('_', '-')}-metrics", rows, f"`{paths.metrics(task)}`")
     logger.info("%s", summary)
     if drops:
         worst = drops[0]

@@ -4,22 +4,20 @@ from functools import partial
 
 from prefect import flow
 
-from flows.grid import run_grid
+from flows.grid import write_grid
 from flows.runner import run_flow
 from lscg.errors import LscgError
-from pipeline import paths, schemas
+from pipeline import paths
 from pipeline.command import run_command
 from pipeline.config import required
 from pipeline.params import CheckerModel, Params
 from pipeline.studies.extraction import extraction_grid
 from pipeline.studies.params import Extraction
-from pipeline.tables import write_table
 
 
 @flow(name="word-extraction")
 def extraction(models: list[CheckerModel], settings: Extraction, prompts: str) -> None:
-    rows = run_grid(extraction_grid(models, settings, prompts))
-    write_table(rows, paths.EXTRACTIONS, schemas.EXTRACTIONS)
+    write_grid(extraction_grid(models, settings, prompts), paths.EXTRACTIONS)
 
 
 def main(params: Params) -> None:

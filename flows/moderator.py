@@ -4,18 +4,17 @@ from functools import partial
 
 from prefect import flow
 
-from flows.grid import run_grid
+from flows.grid import write_grid
 from flows.runner import run_flow
-from pipeline import paths, schemas
+from pipeline import paths
 from pipeline.command import run_command
 from pipeline.moderator.cells import moderator_grid
 from pipeline.params import Moderator, Params
-from pipeline.tables import write_table
 
 
 @flow(name="language-moderator")
 def moderator(settings: Moderator) -> None:
-    write_table(run_grid(moderator_grid(settings)), paths.REWRITES, schemas.REWRITES)
+    write_grid(moderator_grid(settings), paths.REWRITES)
 
 
 def main(params: Params) -> None:

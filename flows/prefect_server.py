@@ -9,7 +9,7 @@ import filelock
 import httpx
 from prefect.settings import PREFECT_API_URL, get_current_settings, temporary_settings
 
-from flows.processes import answers, free_port, started_server
+from flows.processes import free_port, started_server
 from lscg.errors import LscgError, first_line
 from pipeline import paths
 
@@ -58,9 +58,7 @@ def _served_url() -> str | None:
         with filelock.FileLock(_SERVED.with_suffix(".lock"), blocking=False):
             return None
     except filelock.Timeout:
-        url = _SERVED.read_text()
-    with httpx.Client(trust_env=False) as client:
-        return url if answers(f"{url}/health", client) else None
+        return _SERVED.read_text()
 
 
 @contextmanager

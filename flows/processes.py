@@ -74,8 +74,8 @@ def started_server(
     deadline = time.monotonic() + timeout_s
     with log.open("wb") as output, tethered(command, output, env) as process:
         server = Server(name, process, log)
-        with httpx.Client(trust_env=False) as client:
-            while not answers(ready_url, client):
+        with httpx.Client() as client:
+            while not _answers(ready_url, client):
                 if server.ends_within(0.25):
                     raise server.error(f"ended as it started, with status {process.returncode}")
                 if time.monotonic() > deadline:
@@ -83,7 +83,7 @@ def started_server(
         yield server
 
 
-def answers(url: str, client: httpx.Client) -> bool:
+def _answers(url: str, client: httpx.Client) -> bool:
     try:
         return client.get(url).is_success
     except httpx.RequestError:

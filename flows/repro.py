@@ -5,7 +5,9 @@ import re
 import subprocess
 import time
 from collections import deque
+from pathlib import Path
 
+import psutil
 from prefect import task
 from prefect.cache_policies import NO_CACHE
 
@@ -15,7 +17,9 @@ from pipeline import dvc_tool
 from pipeline.store import IN_USE
 
 # Someone's own `dvc repro`, or another program, is at work here.
-_BUSY = re.compile(f"is busy|Unable to acquire lock|{IN_USE}")
+_BUSY = re.compile(f"(?im)^error: .*(is busy|Unable to acquire lock|{IN_USE})")
+_STAGE_LOCKS = Path(".dvc/tmp/rwlock")
+_BETWEEN_STAGES_S = 5
 _WAIT_S = 30
 _LINES_IN_ERROR = 40
 
@@ -29,6 +33,22 @@ def repro(*stages: str) -> None:
             raise LscgError(f"`dvc repro` failed:\n{failure}")
         logger.warning("the workspace is busy: trying again in %d seconds", _WAIT_S)
         time.sleep(_WAIT_S)
+        wait_for_dvc()
+
+
+def wait_for_dvc() -> None:
+    """Until no stage runs here. To try DVC itself would take a lock that its owner needs."""
+    if _stage_is_running():
+        logger.info("waiting for the `dvc repro` that is running here")
+        # Twice in a row, since none runs in the moment between two stages.
+        while _stage_is_running() or _stage_is_running(after_s=_BETWEEN_STAGES_S):
+            time.sleep(1)
+
+
+def _stage_is_running(after_s: float = 0) -> bool:
+    time.sleep(after_s)
+    holders = re.findall(r'"pid": (\d+)', _STAGE_LOCKS.read_text()) if _STAGE_LOCKS.exists() else []
+    return any(psutil.pid_exists(int(pid)) for pid in holders)
 
 
 def _attempt(stages: tuple[str, ...]) -> str | None:

@@ -4,19 +4,18 @@ from functools import partial
 
 from prefect import flow
 
-from flows.grid import run_grid
+from flows.grid import write_grid
 from flows.runner import run_flow
-from pipeline import paths, schemas
+from pipeline import paths
 from pipeline.command import run_command
 from pipeline.config import required
 from pipeline.params import Params, RuleViolations
 from pipeline.rules.violations import violations_grid
-from pipeline.tables import write_table
 
 
 @flow(name="rule-violations")
 def rule_violations(settings: RuleViolations, seed: int) -> None:
-    write_table(run_grid(violations_grid(settings, seed)), paths.RULE_TRIALS, schemas.TRIALS)
+    write_grid(violations_grid(settings, seed), paths.RULE_TRIALS)
 
 
 def main(params: Params) -> None:

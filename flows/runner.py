@@ -3,6 +3,7 @@
 import logging
 import shutil
 import signal
+import threading
 from collections.abc import Callable
 
 import httpx
@@ -16,6 +17,11 @@ from lscg.errors import LscgError, first_line
 _KNOWN = (LscgError, OSError, httpx.HTTPError, FailedRun, KeyboardInterrupt, TerminationSignal)
 _FLUSH_S = 5
 _NEARLY_FULL_BYTES = 2**20
+
+# Set by a flow at its end, after which only Prefect's bookkeeping can fail.
+work_is_done = threading.Event()
+
+logger = logging.getLogger(__name__)
 
 
 def run_flow(flow: Callable[[], None]) -> None:
@@ -35,11 +41,20 @@ def run_flow(flow: Callable[[], None]) -> None:
     except TerminationSignal:
         raise KeyboardInterrupt from None
     except (LscgError, httpx.HTTPError) as error:
-        own = isinstance(error, LscgError)
-        cause = str(error) if own else f"the Prefect server failed: {first_line(error)}"
+        cause = _own_failure(error) or f"the Prefect server failed: {first_line(error)}"
+        if work_is_done.is_set():
+            logger.warning("%s. The results are written all the same", cause)
+            return
         # Prefect's database does not say so itself.
         full = shutil.disk_usage(".").free < _NEARLY_FULL_BYTES
         raise LscgError(f"the disk is full, and {cause}" if full else cause) from None
+
+
+def _own_failure(error: BaseException | None) -> str | None:
+    """It may lie behind Prefect's failure to report it."""
+    if isinstance(error, LscgError | None):
+        return str(error) if error else None
+    return _own_failure(error.__context__)
 
 
 def is_news(record: logging.LogRecord) -> bool:

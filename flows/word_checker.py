@@ -4,18 +4,17 @@ from functools import partial
 
 from prefect import flow
 
-from flows.grid import run_grid
+from flows.grid import write_grid
 from flows.runner import run_flow
-from pipeline import paths, schemas
+from pipeline import paths
 from pipeline.command import run_command
 from pipeline.params import CheckerModel, Params, WordChecker
-from pipeline.tables import write_table
 from pipeline.word_checker import word_checker_grid
 
 
 @flow(name="word-checker")
 def word_checker(models: list[CheckerModel], settings: WordChecker) -> None:
-    write_table(run_grid(word_checker_grid(models, settings)), paths.TRIALS, schemas.TRIALS)
+    write_grid(word_checker_grid(models, settings), paths.TRIALS)
 
 
 def main(params: Params) -> None:

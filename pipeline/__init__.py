@@ -13,3 +13,7 @@ os.environ.update(
     PREFECT_CLOUD_ENABLE_ORCHESTRATION_TELEMETRY="false",
 )
 os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
+# A cluster's proxy can't reach the servers that a run starts on this machine.
+_unproxied = os.environ.get("no_proxy") or os.environ.get("NO_PROXY") or ""
+if _unproxied != "*" and "127.0.0.1" not in _unproxied.split(","):
+    os.environ["no_proxy"] = f"{_unproxied},127.0.0.1".lstrip(",")

@@ -34,6 +34,7 @@ def http_engine(model: Model, url: str, api_key: str | None = None) -> HttpEngin
 def identity_of(model: Model) -> str:
     """What the store knows a model by: not its address, nor who started its server."""
     name = model.name + (f"@{model.revision}" if model.revision else "")
+    name += f"+{model.label}" if model.label else ""
     if model.engine == "embedded":
         return f"embedded:{name}{_precision_suffix(model)}"
     return f"http:{name}"

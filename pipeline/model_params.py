@@ -54,6 +54,7 @@ class Model(Section):
     url: Url | None = None
     server: Server | None = None
     revision: Name | None = None
+    label: Name | None = None
     concurrency: PositiveInt = 16
     timeout_s: Positive = 600
     attempts: PositiveInt = 8

@@ -179,6 +179,7 @@ class Judge(Section):
     revision: Name | None = None
     concurrency: PositiveInt = 16
     timeout_s: Positive = 600
+    attempts: PositiveInt = 8
 
     @model_validator(mode="after")
     def _server_fits_metric(self) -> Self:

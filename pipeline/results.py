@@ -70,12 +70,14 @@ def samples_table(run: Run, cells: list[int]) -> pd.DataFrame:
     return pd.concat(map(run.samples, cells), ignore_index=True)
 
 
-def exchange(run: Run, cells: list[int], sample_id: int) -> str:
+def exchange(run: Run, cells: list[int], sample_id: int | None) -> str:
     """The sample in each of the cells: its row, then each call's prompt and reply."""
+    ids = run.samples(cells[0])["id"]
+    sample_id = ids.iloc[0] if sample_id is None else sample_id
     tables = map(run.samples, cells)
     samples = [row for rows in tables for _, row in rows[rows["id"] == sample_id].iterrows()]
     if not samples:
-        some = ", ".join(map(str, run.samples(cells[0])["id"].head(10)))
+        some = ", ".join(map(str, ids.head(10)))
         raise LscgError(f"run {run.id} has no sample {sample_id} there; its ids start {some}")
     with Store(paths.STORE, read_only=True) as store:
         calls = store.rows([key for row in samples for key in row.get("calls", ())], _CALL)

@@ -52,7 +52,7 @@ class HttpEngine:
             raise LscgError("the API key holds a space or a character that is not ASCII")
         self._concurrency = concurrency
         self._timeout_s = timeout_s
-        self._attempts = attempts
+        self._attempts, self._first_wait_s = attempts, first_wait_s
         self._clients: dict[int, httpx.Client] = {}
         self._backoff = tenacity.wait_exponential(multiplier=first_wait_s, max=_LONGEST_WAIT_S)
 
@@ -149,7 +149,9 @@ class HttpEngine:
         return httpx.create_ssl_context()
 
     def _complete(self, client: httpx.Client, request: Request, served: ServedModel) -> Reply:
-        for _ in range(_TRIES_OF_A_BLANK):
+        for earlier in range(_TRIES_OF_A_BLANK):
+            if earlier:
+                time.sleep(earlier * self._first_wait_s)
             reply = self._retried(partial(self._post, client, request, served))
             if not _may_have_lost_its_text(reply):
                 break

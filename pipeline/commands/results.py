@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action.add_argument("--size", type=int, metavar="N")
     table.add_argument("--samples", action="store_true", help="a row per sample, not per cell")
     table.add_argument("--output", type=Path, metavar="FILE", help="write a .csv or .parquet file")
-    show.add_argument("--id", type=int, required=True, help="as in `table --samples`")
+    show.add_argument("--id", type=int, help="as in `table --samples` (default: the first)")
 
 
 def run(args: argparse.Namespace) -> int:

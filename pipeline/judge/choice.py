@@ -32,6 +32,7 @@ def _server(url: str, settings: Judge) -> Engine:
         api_key=os.environ.get(API_KEY_VARIABLE),
         concurrency=settings.concurrency,
         timeout_s=settings.timeout_s,
+        attempts=settings.attempts,
     )
 
 

@@ -96,7 +96,7 @@ def test_an_exchange_has_every_call_and_cannot_drive_the_terminal(run, results):
     assert headings[-2:] == ["--- call 4, prompt", "--- call 4, reply (stop, 2 tokens)"]
     assert (len(headings), "\x1b" in shown, "verdict: True" in shown) == (8, False, True)
     paths.STORE.unlink()
-    assert "call 1 is no longer in the store" in results("show", "--id", "3")
+    assert "call 1 is no longer in the store" in results("show")
 
 
 def test_a_moderated_sentence_shows_its_own_calls(run, results):

@@ -1,7 +1,9 @@
 import gzip
+import random
 import subprocess
 import sys
 import threading
+import time
 from dataclasses import replace
 
 import duckdb
@@ -237,3 +239,31 @@ def test_an_engine_that_skips_a_request_is_an_error(path):
     engine.generate = lambda _: iter([(0, REPLY)])
     with pytest.raises(LscgError, match="no reply to 1 of 2"):
         ask(path, engine, [REQUEST, replace(REQUEST, seed=1)])
+
+
+WRITER = """
+import itertools, pathlib, sys
+from lscg.llm.protocol import Reply, Request
+from pipeline.store import Store
+print(flush=True)
+for number in itertools.count(int(sys.argv[2])):
+    with Store(pathlib.Path(sys.argv[1])) as store:
+        store.add("m", Request(str(number), 0, 1), Reply(str(number), "stop", 1, 1, 1), None)
+        print(number, flush=True)
+"""
+
+
+def test_a_kill_while_the_store_is_made_or_merged_loses_nothing(path):
+    chance, kept = random.Random(13), []
+    for longest_s in (0.02, 0.05, 0.3, 0.3, 0.5, 0.5):
+        command = [sys.executable, "-c", WRITER, path, str(len(kept))]
+        with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, text=True) as writer:
+            writer.stdout.readline()
+            if longest_s > 0.1:
+                kept.append(writer.stdout.readline().strip())
+            time.sleep(chance.uniform(0, longest_s))
+            writer.kill()
+            kept += writer.stdout.read().split()
+        assert writer.returncode == -9
+    replies = ask(path, None, [Request(number, 0, 1) for number in kept])
+    assert [replies[at].text for at in range(len(kept))] == kept

@@ -6,13 +6,16 @@ import signal
 import pytest
 
 from tests.flows import harness
-from tests.flows.harness import FLOW, ROWS, run, server_starts, servers_have_stopped, started
+from tests.flows.harness import CALLS, FLOW, ROWS, run, server_starts, servers_have_stopped, started
 from tests.support import edit_params
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("prefect")]
 
 
-def test_each_model_has_its_turn_and_a_stored_one_needs_no_server(grid, monkeypatch):
+def test_each_model_has_its_turn_and_a_stored_one_needs_no_server(grid, monkeypatch, dead_url):
+    monkeypatch.setenv("http_proxy", dead_url)
+    for name in ("no_proxy", "NO_PROXY"):
+        monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("LSCG_API_KEY", "secret")
     harness.fake_sglang(grid, "sound", "frail")
     assert "SGLang for frail died, and is started again" in run(*FLOW)
@@ -20,8 +23,9 @@ def test_each_model_has_its_turn_and_a_stored_one_needs_no_server(grid, monkeypa
     assert {start["key"] for start in server_starts()} == {None}
     assert list(harness.trials()["reply"]) == ["True"] * 2 * ROWS
     assert servers_have_stopped()
-    assert "0 new calls" in run(*FLOW)
-    assert len(server_starts()) == 3
+    edit_params(grid, {"models.0.label": "fp8"})
+    assert f"{CALLS} new calls, {CALLS} from the store" in run(*FLOW)
+    assert [start["model"] for start in server_starts()[3:]] == ["sound"]
 
 
 def test_a_server_that_fails_shows_its_log_and_is_stopped(grid):

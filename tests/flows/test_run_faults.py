@@ -130,6 +130,20 @@ def test_a_run_outlasts_a_restart_of_its_server(grid, clean):
     assert_clean(clean)
 
 
+def test_a_run_outlasts_its_prefect_server(grid, clean, monkeypatch):
+    monkeypatch.delenv("PREFECT_API_URL")
+    monkeypatch.setenv("PREFECT_CLIENT_MAX_RETRIES", "0")
+    backend = Stalling()
+    with backend.serving(grid), started() as flow:
+        assert backend.stalled.wait(240)
+        for process in psutil.Process(flow.pid).children(recursive=True):
+            process.kill()
+        backend.released.set()
+        assert flow.wait(120) == 0
+    assert "The results are written all the same" in Path("log").read_text()
+    assert_clean(clean)
+
+
 def test_a_full_disk_is_named_and_loses_nothing(grid, clean):
     backend = Stalling()
     with backend.serving(grid, concurrency=1):

@@ -1,7 +1,8 @@
 """`lscg serve`, with a real Prefect server and real DVC, on a pipeline of two quick stages."""
 
 import json
-import signal
+import os
+import subprocess
 import sys
 from datetime import datetime
 from pathlib import Path
@@ -94,10 +95,10 @@ def api(tmp_path_factory):
                 for connection in child.net_connections()
                 if connection.status == psutil.CONN_LISTEN
             }
+            api.served = psutil.Process(served.pid)
             yield api
-            served.send_signal(signal.SIGTERM)
+            served.terminate()
             served.wait(120)
-        assert not any(map(harness.is_running, children))
 
 
 def test_it_listens_on_loopback_and_schedules_by_params(api):
@@ -124,6 +125,22 @@ def test_overlapping_runs_queue_and_a_drop_beyond_the_margin_fails(api):
     assert datetime.fromisoformat(first["end_time"]) < datetime.fromisoformat(second["start_time"])
 
 
+def test_a_run_waits_for_a_users_own_repro_and_fails_when_its_stage_does(api):
+    # The words of a harmless warning, which must not pass for the cause.
+    warning = "WARNING: another run or program has it open"
+    Path("slow.sh").write_text(f"touch begun; sleep $PAUSE || (echo {warning}; exit 1)")
+    Path("dvc.yaml").write_text(PIPELINE + "  slow:\n    cmd: sh slow.sh\n")
+    with subprocess.Popen(
+        [sys.executable, "-m", "dvc", "repro"], env=os.environ | {"PAUSE": "8"}
+    ) as own:
+        wait_for(Path("begun").exists)
+        run_id = api.submit("dvc_repro")
+        assert own.wait(120) == 0
+    ended = api.ended(run_id)
+    Path("dvc.yaml").write_text(PIPELINE)
+    assert "failed to reproduce 'slow'" in ended["state"]["message"]
+
+
 def test_a_run_takes_its_grid_from_the_form(api):
     with Backend().serving(Path()) as backend:
         run_id = api.submit("word_checker", strategies=["simple"], sentences=4)
@@ -141,3 +158,13 @@ def test_cancelling_a_run_stops_its_server(api):
     api.post(f"flow_runs/{run_id}/set_state", {"state": {"type": "CANCELLING"}})
     assert api.ended(run_id)["state_type"] == "CANCELLED"
     wait_for(harness.servers_have_stopped, 60)
+
+
+def test_killing_the_command_leaves_no_process(api):
+    starts = len(harness.server_starts())
+    harness.fake_sglang(Path(), "slow")
+    api.submit("word_checker")
+    wait_for(lambda: len(harness.server_starts()) > starts)
+    children = api.served.children(recursive=True)
+    api.served.kill()
+    wait_for(lambda: not any(map(harness.is_running, children)), 90)
