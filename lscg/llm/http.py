@@ -17,13 +17,13 @@ import tenacity
 from lscg.errors import LscgError, first_line
 from lscg.llm import openai_format
 from lscg.llm.bans import tokens_to_suppress
-from lscg.llm.openai_format import ServedModel, TransientError
+from lscg.llm.openai_format import NullContentError, ServedModel, TransientError
 from lscg.llm.ordering import cache_order
 from lscg.llm.protocol import TOO_LONG, Reply, Request
 
 _CONNECT_TIMEOUT_S = 10
 _LONGEST_WAIT_S = 60
-_TRIES_OF_A_BLANK = 3
+_TRIES_OF_NULL_CONTENT = 3
 _NO_SUCH_ROUTE = (400, 403, 404, 405, 422, 501)
 
 Result = TypeVar("Result")
@@ -149,13 +149,14 @@ class HttpEngine:
         return httpx.create_ssl_context()
 
     def _complete(self, client: httpx.Client, request: Request, served: ServedModel) -> Reply:
-        for earlier in range(_TRIES_OF_A_BLANK):
-            if earlier:
-                time.sleep(earlier * self._first_wait_s)
-            reply = self._retried(partial(self._post, client, request, served))
-            if not _may_have_lost_its_text(reply):
-                break
-        return reply
+        for number in range(1, _TRIES_OF_NULL_CONTENT + 1):
+            try:
+                return self._retried(partial(self._post, client, request, served))
+            except NullContentError as error:
+                empty = error.reply
+            if number < _TRIES_OF_NULL_CONTENT:
+                time.sleep(number * self._first_wait_s)
+        return empty
 
     def _retried(self, attempt: Callable[[], Result]) -> Result:
         retrying = tenacity.Retrying(
@@ -214,9 +215,3 @@ class HttpEngine:
             raise TransientError(cause, int(retry_after) if retry_after.isdecimal() else 0)
         what = "the API key" if response.status_code in (401, 403) else "the request"
         raise LscgError(f"the server at {self._url} refused {what}: {cause}")
-
-
-def _may_have_lost_its_text(reply: Reply) -> bool:
-    """A model that says nothing spends one token, on ending. More may be control tokens, though."""
-    blank = not (reply.text or reply.reasoning)
-    return blank and reply.finish_reason != TOO_LONG and reply.completion_tokens != 1

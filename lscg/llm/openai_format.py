@@ -28,6 +28,14 @@ class TransientError(Exception):
         self.retry_after_s = retry_after_s
 
 
+class NullContentError(Exception):
+    """The text may be lost, or the model may have written only control tokens."""
+
+    def __init__(self, reply: Reply) -> None:
+        super().__init__("the reply has no content")
+        self.reply = reply
+
+
 class ServedModel(BaseModel):
     id: str
     owned_by: str | None = None
@@ -144,7 +152,7 @@ def read_reply(body: bytes, latency_s: float) -> Reply:
     choice, usage = completion.choices[0], completion.usage or _Usage()
     if choice.finish_reason in ("abort", "error"):
         raise TransientError(f"the reply ended in {choice.finish_reason!r}")
-    return Reply(
+    reply = Reply(
         text=_storable(choice.message.content),
         reasoning=_storable(choice.message.reasoning_content),
         finish_reason=_storable(choice.finish_reason),
@@ -153,6 +161,10 @@ def read_reply(body: bytes, latency_s: float) -> Reply:
         latency_s=latency_s,
         cached_tokens=(usage.prompt_tokens_details or _PromptDetails()).cached_tokens or 0,
     )
+    # A model that says nothing spends one token, on ending.
+    if choice.message.content is None and not reply.reasoning and reply.completion_tokens != 1:
+        raise NullContentError(reply)
+    return reply
 
 
 def _one_of(choices: tuple[str, ...]) -> dict[str, Any]:
