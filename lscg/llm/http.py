@@ -1,5 +1,6 @@
 """The engine for SGLang and other OpenAI-compatible servers."""
 
+import logging
 import re
 import ssl
 import time
@@ -28,6 +29,8 @@ _NO_SUCH_ROUTE = (400, 403, 404, 405, 422, 501)
 
 Result = TypeVar("Result")
 
+logger = logging.getLogger(__name__)
+
 
 class HttpEngine:
     def __init__(
@@ -53,6 +56,7 @@ class HttpEngine:
         self._concurrency = concurrency
         self._timeout_s = timeout_s
         self._attempts, self._first_wait_s = attempts, first_wait_s
+        self._warned_of_no_ban = False
         self._clients: dict[int, httpx.Client] = {}
         self._backoff = tenacity.wait_exponential(multiplier=first_wait_s, max=_LONGEST_WAIT_S)
 
@@ -182,6 +186,11 @@ class HttpEngine:
         response = self._send(client, "POST", f"{self._url}/tokenize", json=body)
         # A proxy or an older server may lack it. The reply is then checked, as on other servers.
         if response.status_code in _NO_SUCH_ROUTE:
+            if not self._warned_of_no_ban:
+                self._warned_of_no_ban = True
+                logger.warning(
+                    "%s refused to tokenise, so it is not told of banned words", self._url
+                )
             return [[] for _ in texts]
         self._check(response)
         return openai_format.read_tokens(response.content, len(texts))

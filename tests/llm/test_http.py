@@ -189,9 +189,10 @@ def test_bans_become_sglangs_logit_bias():
 
 
 @pytest.mark.parametrize("owner", ["sglang", "openai"])
-def test_a_server_without_a_tokeniser_gets_no_ban(owner):
+def test_a_server_without_a_tokeniser_gets_no_ban(owner, caplog):
     request = replace(REQUEST, banned=("ski",))
     assert "logit_bias" not in body_sent(request, owner, lambda handler, _: handler.send(404, {}))
+    assert ("refused to tokenise" in caplog.text) == (owner == "sglang")
 
 
 @pytest.mark.parametrize(

@@ -35,6 +35,9 @@ def test_a_run_through_the_router_outlives_one_of_two_workers(workspace, url):
     log = workspace / "worker.log"
     with worker(log) as (doomed_url, doomed), router([url, doomed_url], Path("router.log")) as both:
         harness.wait_for(lambda: httpx.get(f"{both}/readiness").json()["healthy_workers"] == 2)
+        # The router loads its tokeniser just after it says that it is ready.
+        text = {"model": MODEL, "prompt": "a"}
+        harness.wait_for(lambda: httpx.post(f"{both}/v1/tokenize", json=text).is_success)
         banning = Request("What is the capital of France?", 0, 8, banned=("paris",))
         [(_, reply)] = HttpEngine(both, MODEL).generate([banning])
         assert " Paris" not in reply.text
