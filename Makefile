@@ -7,7 +7,7 @@ ifneq ($(wildcard ../shared/data/mirror),)
 export LSCG_MIRROR ?= $(abspath ../shared/data/mirror)
 endif
 
-.PHONY: setup run studies rules demo sglang serve test test-sglang bench
+.PHONY: setup run studies rules demo sglang serve test lint pytest test-long test-sglang bench
 
 setup: .venv/.installed
 
@@ -48,12 +48,21 @@ sglang:
 serve: setup
 	.venv/bin/lscg serve
 
-test: setup
+test: lint pytest
+
+lint: setup
 	.venv/bin/ruff check .
 	.venv/bin/ruff format --check .
 	.venv/bin/mypy
 	.venv/bin/lint-imports
-	OMP_NUM_THREADS=1 .venv/bin/pytest --numprocesses 2 --dist loadfile
+
+PYTEST := OMP_NUM_THREADS=1 .venv/bin/pytest --numprocesses 2 --dist loadfile
+
+pytest: setup
+	$(PYTEST) -m 'not long and not sglang'
+
+test-long: setup
+	$(PYTEST) -m long
 
 SGLANG_TESTS ?= tests/sglang
 

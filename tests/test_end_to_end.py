@@ -149,6 +149,7 @@ def test_a_run_writes_the_report_and_the_plots_without_running_the_studies(folde
     assert sorted(points) == [5, 5, 2 * 10, 2 * len(STRATEGIES) + 6 * 4]
 
 
+@pytest.mark.long
 def test_the_studies_run_and_reach_the_report(folder):
     shutil.copy(ROOT / "studies/dvc.yaml", folder / "studies")
     run(folder, "dvc", "repro", "studies/dvc.yaml")
@@ -172,6 +173,7 @@ def test_a_second_run_does_nothing(first_run):
     assert "Data and pipelines are up to date" in run(first_run, "dvc", "repro")
 
 
+@pytest.mark.long
 def test_a_parameter_reruns_only_what_depends_on_it(folder):
     edit_params(folder, {"rag.top_k": 3})
     assert repro(folder) == [
@@ -196,6 +198,7 @@ def test_a_new_scorer_repeats_no_call(folder):
     assert stored(folder).equals(before)
 
 
+@pytest.mark.long
 def test_clean_runs_agree_byte_for_byte_and_follow_the_corpus(first_run, workspace):
     assert repro(workspace, "audit") != []
     files = sorted(path.relative_to(workspace) for path in workspace.glob("data/**/*.parquet"))
@@ -214,6 +217,7 @@ def test_an_unreachable_server_stops_the_run_before_any_work(workspace, dead_url
     assert not (workspace / "data/sources").exists()
 
 
+@pytest.mark.long
 def test_a_plan_counts_only_what_the_store_lacks(folder):
     simple = {"sizes": [100], "sentences": 4, "temperature": 0.4}
     changes = {"word_checker.strategies.simple.sentences": 7}

@@ -85,7 +85,7 @@ def test_kills_at_random_moments_lose_and_double_nothing(grid, clean):
 @pytest.mark.parametrize(
     ("stop", "status", "recorded"),
     [
-        (signal.SIGKILL, -9, "killed"),
+        pytest.param(signal.SIGKILL, -9, "killed", marks=pytest.mark.long),
         (signal.SIGINT, 130, "interrupted"),
         (signal.SIGTERM, 130, "interrupted"),
     ],
@@ -130,6 +130,7 @@ def test_a_run_outlasts_a_restart_of_its_server(grid, clean):
     assert_clean(clean)
 
 
+@pytest.mark.long
 def test_a_run_outlasts_its_prefect_server(grid, clean, monkeypatch):
     monkeypatch.delenv("PREFECT_API_URL")
     monkeypatch.setenv("PREFECT_CLIENT_MAX_RETRIES", "0")

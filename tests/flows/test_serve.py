@@ -165,6 +165,7 @@ def test_cancelling_a_run_stops_its_server(api):
     wait_for(harness.servers_have_stopped, 60)
 
 
+@pytest.mark.long
 def test_killing_the_command_leaves_no_process(api):
     starts = len(harness.server_starts())
     harness.fake_sglang(Path(), "slow")
