@@ -16,17 +16,17 @@ stages:
     deps:
       - pipeline/stages/engines.py
       - lscg/llm/bans.py
-      - lscg/llm/continuous.py
-      - lscg/llm/decoding.py
-      - lscg/llm/draft.py
-      - lscg/llm/embedded.py
+      - lscg/llm/embedded/batching.py
+      - lscg/llm/embedded/sampling.py
+      - lscg/llm/embedded/partial_reply.py
+      - lscg/llm/embedded/engine.py
       - lscg/llm/http.py
-      - lscg/llm/int8.py
-      - lscg/llm/kernels.py
+      - lscg/llm/embedded/int8.py
+      - lscg/llm/embedded/int8_kernels.py
       - lscg/llm/openai_format.py
       - lscg/llm/ordering.py
-      - lscg/llm/precision.py
-      - lscg/llm/prefix_cache.py
+      - lscg/llm/embedded/precision.py
+      - lscg/llm/embedded/prefix_cache.py
       - lscg/llm/protocol.py
       - lscg/onednn.py
       - lscg/pretrained.py
@@ -46,17 +46,17 @@ stages:
     deps:
       - pipeline/stages/moderator_engines.py
       - lscg/llm/bans.py
-      - lscg/llm/continuous.py
-      - lscg/llm/decoding.py
-      - lscg/llm/draft.py
-      - lscg/llm/embedded.py
+      - lscg/llm/embedded/batching.py
+      - lscg/llm/embedded/sampling.py
+      - lscg/llm/embedded/partial_reply.py
+      - lscg/llm/embedded/engine.py
       - lscg/llm/http.py
-      - lscg/llm/int8.py
-      - lscg/llm/kernels.py
+      - lscg/llm/embedded/int8.py
+      - lscg/llm/embedded/int8_kernels.py
       - lscg/llm/openai_format.py
       - lscg/llm/ordering.py
-      - lscg/llm/precision.py
-      - lscg/llm/prefix_cache.py
+      - lscg/llm/embedded/precision.py
+      - lscg/llm/embedded/prefix_cache.py
       - lscg/llm/protocol.py
       - lscg/onednn.py
       - lscg/pretrained.py
@@ -556,17 +556,17 @@ stages:
       - flows/sglang_engine.py
       - lscg/llm/answers.py
       - lscg/llm/bans.py
-      - lscg/llm/continuous.py
-      - lscg/llm/decoding.py
-      - lscg/llm/draft.py
-      - lscg/llm/embedded.py
+      - lscg/llm/embedded/batching.py
+      - lscg/llm/embedded/sampling.py
+      - lscg/llm/embedded/partial_reply.py
+      - lscg/llm/embedded/engine.py
       - lscg/llm/http.py
-      - lscg/llm/int8.py
-      - lscg/llm/kernels.py
+      - lscg/llm/embedded/int8.py
+      - lscg/llm/embedded/int8_kernels.py
       - lscg/llm/openai_format.py
       - lscg/llm/ordering.py
-      - lscg/llm/precision.py
-      - lscg/llm/prefix_cache.py
+      - lscg/llm/embedded/precision.py
+      - lscg/llm/embedded/prefix_cache.py
       - lscg/llm/protocol.py
       - lscg/onednn.py
       - lscg/pretrained.py
@@ -632,17 +632,17 @@ stages:
       - flows/sglang_engine.py
       - lscg/llm/answers.py
       - lscg/llm/bans.py
-      - lscg/llm/continuous.py
-      - lscg/llm/decoding.py
-      - lscg/llm/draft.py
-      - lscg/llm/embedded.py
+      - lscg/llm/embedded/batching.py
+      - lscg/llm/embedded/sampling.py
+      - lscg/llm/embedded/partial_reply.py
+      - lscg/llm/embedded/engine.py
       - lscg/llm/http.py
-      - lscg/llm/int8.py
-      - lscg/llm/kernels.py
+      - lscg/llm/embedded/int8.py
+      - lscg/llm/embedded/int8_kernels.py
       - lscg/llm/openai_format.py
       - lscg/llm/ordering.py
-      - lscg/llm/precision.py
-      - lscg/llm/prefix_cache.py
+      - lscg/llm/embedded/precision.py
+      - lscg/llm/embedded/prefix_cache.py
       - lscg/llm/protocol.py
       - lscg/onednn.py
       - lscg/pretrained.py

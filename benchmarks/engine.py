@@ -16,7 +16,7 @@ import transformers
 
 from benchmarks._common import print_table, run
 from lscg.llm.bans import spellings
-from lscg.llm.embedded import EmbeddedEngine
+from lscg.llm.embedded.engine import EmbeddedEngine
 from lscg.llm.protocol import Request
 from lscg.pretrained import best_device, loading
 from lscg.rewrite.asking import rewrite_request

@@ -9,7 +9,7 @@ import torch
 
 from benchmarks._common import best_seconds, print_table, run
 from lscg import RulePool
-from lscg.rules.encoders import Ensemble
+from lscg.focus.rules.encoders import Ensemble
 from lscg.rules.files import read_rules
 from pipeline.sources.own_files import read_sentences
 

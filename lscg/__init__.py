@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from lscg.errors import LscgError
+    from lscg.focus.rules.training import Training
     from lscg.rewrite.rewriter import Rewrite, Rewriter
     from lscg.rules.checker import RuleChecker
     from lscg.rules.generation import Answer
     from lscg.rules.pool import RulePool
     from lscg.rules.rule import Rule, ScoredRule
-    from lscg.rules.training import Training
     from lscg.rules.verdicts import Verdict
     from lscg.words.entry import Entry, Match
     from lscg.words.lists import ListWarning

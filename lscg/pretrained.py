@@ -1,9 +1,11 @@
-"""What every pretrained model here shares: the device, the precision, and loading by name."""
+"""What every pretrained model here shares: its device, its arithmetic, and loading by name."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import torch
+from torch import Tensor, nn
 
 from lscg.errors import LscgError, first_line
 
@@ -26,3 +28,31 @@ def loading(name: str) -> Iterator[None]:
     # The hub client, safetensors and each architecture raise their own unrelated types.
     except Exception as error:
         raise LscgError(f"cannot load the model {name!r}: {first_line(error)}") from error
+
+
+def load(auto_class: Any, name: str, **options: Any) -> Any:
+    """A model's weights, configuration or tokeniser, by one of transformers' `Auto` classes."""
+    with loading(name):
+        return auto_class.from_pretrained(name, **options)
+
+
+class _OneDnnLinear(nn.Linear):
+    def forward(self, inputs: Tensor) -> Tensor:
+        outputs: Tensor = torch.ops.mkldnn._linear_pointwise(
+            inputs, self.weight, self.bias, "none", [], ""
+        )
+        return outputs
+
+
+def has_onednn() -> bool:
+    return torch.backends.mkldnn.is_available() and bool(torch.cpu.get_capabilities().get("avx2"))
+
+
+def use_onednn(model: nn.Module) -> None:
+    """Run float32 linear layers on oneDNN: torch's default is up to 4 times slower on AMD CPUs.
+
+    For inference only. The weights stay where they are, since some models read them.
+    """
+    for layer in model.modules() if has_onednn() else ():
+        if type(layer) is nn.Linear and layer.weight.is_cpu and layer.weight.dtype == torch.float32:
+            layer.__class__ = _OneDnnLinear

@@ -15,7 +15,7 @@ def open_engine(model: Model) -> Engine:
     if model.url is not None:
         return http_engine(model, model.url, os.environ.get(API_KEY_VARIABLE))
     # Imported late: torch takes seconds to load, and a server's client does not need it.
-    from lscg.llm.embedded import EmbeddedEngine
+    from lscg.llm.embedded.engine import EmbeddedEngine
 
     return EmbeddedEngine(model.name, revision=model.revision, batch_size=model.concurrency)
 
@@ -42,8 +42,8 @@ def identity_of(model: Model) -> str:
 
 def _precision_suffix(model: Model) -> str:
     """Rounding changes replies, and depends on the machine. float32 has no suffix."""
-    from lscg.llm.embedded import EmbeddedEngine
-    from lscg.llm.precision import Precision
+    from lscg.llm.embedded.engine import EmbeddedEngine
+    from lscg.llm.embedded.precision import Precision
 
     try:
         precision = EmbeddedEngine(model.name, revision=model.revision).precision

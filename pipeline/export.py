@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from lscg.atomic_write import replacing
 from lscg.cli._console import printable
-from lscg.drafts import replacing
 from lscg.errors import LscgError
 
 _WIDEST = 60

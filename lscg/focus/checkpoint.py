@@ -5,11 +5,11 @@ from pathlib import Path
 
 import skops.io
 
-from lscg.errors import LscgError, first_line
+from lscg.errors import LscgError, check_format, first_line
 from lscg.focus.head import Head
 from lscg.focus.late_network import LateNetwork
 from lscg.focus.network import Network
-from lscg.focus.weights import FORMAT_VERSION, check_version, reading_weights, weights_as_bytes
+from lscg.focus.weights import FORMAT_VERSION, reading_weights, weights_as_bytes
 from lscg.pretrained import best_device
 
 _TRUSTED_TYPES = ["sklearn.tree._tree.Tree"]
@@ -50,7 +50,7 @@ def save_head(head: Head, path: Path) -> None:
 def load_head(path: Path) -> Head:
     try:
         content = skops.io.load(path, trusted=_TRUSTED_TYPES)
-        check_version(content, path)
+        check_format(path, "checkpoint", content["format_version"], FORMAT_VERSION)
         return Head(content["forest"], content["features"], content["threshold"])
     except (OSError, KeyError, ValueError, TypeError, zipfile.BadZipFile) as error:
         raise LscgError(f"cannot read {path} as a head: {first_line(error)}") from error

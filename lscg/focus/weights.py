@@ -4,13 +4,12 @@ import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 import safetensors
 import safetensors.torch
 from torch import Tensor, nn
 
-from lscg.errors import LscgError, first_line
+from lscg.errors import LscgError, check_format, first_line
 
 FORMAT_VERSION = 1
 
@@ -38,15 +37,7 @@ def reading_weights(path: Path, kind: str) -> Iterator[tuple[str, dict[str, Tens
     try:
         with safetensors.safe_open(path, framework="pt") as file:
             metadata = json.loads((file.metadata() or {})[_METADATA_KEY])
-        check_version(metadata, path)
+        check_format(path, "checkpoint", metadata["format_version"], FORMAT_VERSION)
         yield metadata["encoder"], safetensors.torch.load_file(path)
     except _UNREADABLE as error:
         raise LscgError(f"cannot read {path} as {kind}: {first_line(error)}") from error
-
-
-def check_version(content: dict[str, Any], path: Path) -> None:
-    if content["format_version"] > FORMAT_VERSION:
-        raise LscgError(
-            f"{path} has checkpoint format {content['format_version']}, and this lscg reads up to "
-            f"{FORMAT_VERSION}: upgrade lscg"
-        )

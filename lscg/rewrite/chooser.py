@@ -4,23 +4,14 @@ The pipeline's judge uses other models, so that no rewrite is chosen by the mode
 """
 
 import math
-from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from collections.abc import Sequence
 
-import torch
-import transformers
-
-from lscg.onednn import use_onednn
-from lscg.pretrained import best_device, loading, scoring_dtype
+from lscg.llm.scoring_models import EntailmentModel, Score, ScoringModel, SurprisalModel
 from lscg.rewrite.meaning import repeated_words
-
-Item = TypeVar("Item", str, tuple[str, str])
-Value = TypeVar("Value")
 
 _ENTAILMENT_MODEL = "cross-encoder/nli-deberta-v3-base"
 _FLUENCY_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 MODELS = (_ENTAILMENT_MODEL, _FLUENCY_MODEL)
-_BATCH = 16
 _MOST_TOKENS = 512
 
 # Where no candidate means the same, one that only says less ("garment" for "shirt") beats one that
@@ -37,14 +28,16 @@ class Chooser:
     passable = 0.005
 
     def __init__(self) -> None:
-        self._entailment = _Model(
-            _ENTAILMENT_MODEL, transformers.AutoModelForSequenceClassification
-        )
-        self._fluency = _Model(_FLUENCY_MODEL, transformers.AutoModelForCausalLM)
+        self._entailment = EntailmentModel(_ENTAILMENT_MODEL)
+        self._fluency = SurprisalModel(_FLUENCY_MODEL)
+        # Now, while the caller can still take another chooser.
+        _ = self._entailment.weights, self._fluency.weights
 
     def scores(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
-        labels = _batched(self._labels, [order for pair in pairs for order in (pair, pair[::-1])])
-        surprisals = _batched(self._surprisals, [text for pair in pairs for text in pair])
+        labels = _scored(self._entailment, [way for pair in pairs for way in (pair, pair[::-1])])
+        # The line break gives the first word something to follow.
+        nats = _scored(self._fluency, [(f"\n{text}",) for pair in pairs for text in pair])
+        surprisals = {text[1:]: value for (text,), value in nats.items()}
         return [
             _meaning(labels[old, new], labels[new, old])
             * _fluency(old, new, surprisals)
@@ -52,46 +45,13 @@ class Chooser:
             for old, new in pairs
         ]
 
-    def _labels(self, pairs: list[tuple[str, str]]) -> list[dict[str, float]]:
-        _, logits = self._entailment.run([a for a, _ in pairs], [b for _, b in pairs])
-        names = self._entailment.model.config.id2label
-        return [{names[at]: p for at, p in enumerate(row)} for row in logits.softmax(-1).tolist()]
 
-    def _surprisals(self, texts: list[str]) -> list[float]:
-        # The line break gives the first word something to follow.
-        inputs, logits = self._fluency.run([f"\n{text}" for text in texts])
-        each = torch.nn.functional.cross_entropy(
-            logits[:, :-1].flatten(0, 1), inputs["input_ids"][:, 1:].flatten(), reduction="none"
-        )
-        return list((each.view(len(texts), -1) * inputs["attention_mask"][:, 1:]).sum(1).tolist())
-
-
-class _Model:
-    def __init__(self, name: str, auto_class: Any) -> None:
-        with loading(name):
-            self._tokenizer = transformers.AutoTokenizer.from_pretrained(name, padding_side="right")
-            model = auto_class.from_pretrained(name, dtype=scoring_dtype())
-        self.model = model.to(best_device()).eval()
-        use_onednn(self.model)
-
-    def run(self, *texts: list[str]) -> tuple[Any, torch.Tensor]:
-        inputs = self._tokenizer(
-            *texts,
-            padding=True,
-            truncation=True,
-            max_length=_MOST_TOKENS,
-            split_special_tokens=True,
-            return_tensors="pt",
-        ).to(self.model.device)
-        with torch.inference_mode():
-            return inputs, self.model(**inputs).logits.float()
-
-
-def _batched(run: Callable[[list[Item]], list[Value]], items: list[Item]) -> dict[Item, Value]:
-    """Batches of like length spend little on padding."""
-    ordered = sorted(dict.fromkeys(items), key=lambda item: len("".join(item)))
-    batches = (ordered[start : start + _BATCH] for start in range(0, len(ordered), _BATCH))
-    return dict(zip(ordered, (value for batch in batches for value in run(batch)), strict=True))
+def _scored(
+    model: ScoringModel[Score], inputs: Sequence[tuple[str, ...]]
+) -> dict[tuple[str, ...], Score]:
+    ordered = sorted(dict.fromkeys(inputs), key=lambda texts: len("".join(texts)))
+    encoded = [model.encode(*texts, truncation=True, max_length=_MOST_TOKENS) for texts in ordered]
+    return dict(zip(ordered, model.scores(encoded), strict=True))
 
 
 def _meaning(forward: dict[str, float], backward: dict[str, float]) -> float:

@@ -60,7 +60,7 @@ class Models:
                 "running a model here needs lscg[local]: in its folder, `pip install '.[local]'`; "
                 "or give the address of an LLM server with --llm"
             )
-        from lscg.llm.embedded import EmbeddedEngine
+        from lscg.llm.embedded.engine import EmbeddedEngine
 
         return EmbeddedEngine(self._model or DEFAULT_MODEL)
 

@@ -16,8 +16,8 @@ from lscg.rules.rule import Rule, ScoredRule
 from lscg.rules.wording import encodable, stated
 
 if TYPE_CHECKING:
-    from lscg.rules.index import RuleIndex
-    from lscg.rules.training import Training
+    from lscg.focus.rules.index import RuleIndex
+    from lscg.focus.rules.training import Training
 
 FilePath = str | os.PathLike[str]
 
@@ -103,7 +103,8 @@ class RulePool:
 
         Writes `checkpoint`, uses it from now on, and returns the recall on held-out texts.
         """
-        from lscg.rules.training import labelled, train_filter
+        from lscg.focus.rules.training import train_filter
+        from lscg.rules.labelled_pairs import labelled
 
         examples = labelled(pairs, self._rules)
         return train_filter(lambda: self._index, examples, Path(checkpoint), seed=seed)
@@ -112,10 +113,10 @@ class RulePool:
     def _index(self) -> "RuleIndex":
         if not all(map(find_spec, _LOCAL_PACKAGES)):
             raise LscgError("rules need torch: in lscg's folder, run `pip install '.[local]'`")
-        from lscg.rules.adapter import load_adapter
-        from lscg.rules.cache import DiskCache, default_folder
-        from lscg.rules.encoders import DEFAULT_ENCODERS, Ensemble
-        from lscg.rules.index import RuleIndex
+        from lscg.focus.rules.adapter import load_adapter
+        from lscg.focus.rules.encoders import DEFAULT_ENCODERS, Ensemble
+        from lscg.focus.rules.index import RuleIndex
+        from lscg.focus.rules.vector_cache import DiskCache, default_folder
 
         adapter = load_adapter(self._checkpoint) if self._checkpoint else None
         encoder = Ensemble(self._encoders or DEFAULT_ENCODERS)

@@ -5,8 +5,8 @@ import shutil
 from itertools import count
 from pathlib import Path
 
+from lscg.atomic_write import replacing
 from lscg.cli._console import CLEAN, notify
-from lscg.drafts import replacing
 from lscg.errors import LscgError
 from lscg.textfile import read_text
 from pipeline import paths

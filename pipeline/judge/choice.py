@@ -39,14 +39,14 @@ def _server(url: str, settings: Judge) -> Engine:
 def _entailment(name: str, settings: Judge, store: Store) -> EntailmentMetric:
     # Imported late: torch takes seconds to load, and a server's client does not need it.
     from lscg.pretrained import scoring_dtype
-    from pipeline.judge.scorers import NliEngine, SurprisalEngine
+    from pipeline.judge.scorers import nli_engine, surprisal_engine
 
     # Rounding changes scores, and depends on the machine. float32 has no suffix.
     suffix = f"#{scoring_dtype()}".removesuffix("#float32")
-    open_nli = partial(NliEngine, settings.model, revision=settings.revision)
+    open_nli = partial(nli_engine, settings.model, revision=settings.revision)
     surprisal = None
     if model := settings.fluency_model:
         surprisal = StoredEngine(
-            store, f"surprisal:{model}{suffix}", partial(SurprisalEngine, model)
+            store, f"surprisal:{model}{suffix}", partial(surprisal_engine, model)
         )
     return EntailmentMetric(StoredEngine(store, f"nli:{name}{suffix}", open_nli), surprisal)

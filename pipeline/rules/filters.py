@@ -1,38 +1,24 @@
 """The filters that are compared on rules. Those that learn see only the training rules."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
 import pandas as pd
-from sklearn.feature_extraction.text import TfidfVectorizer
 
 from lscg.focus.embeddings import CachedEncoder
 from lscg.focus.encoder import FrozenEncoder
 from lscg.focus.focusnet import FoCusNet, embed_pairs
 from lscg.focus.head import Head, fit_forest, pair_features
-from lscg.focus.protocol import Encoder, Filter, Ranking
+from lscg.focus.protocol import Encoder, Filter
 from lscg.focus.retrieval import Retrieval
+from lscg.focus.rules.encoders import PassageEncoder
+from lscg.focus.rules.index import RuleIndex
+from lscg.focus.tfidf import TfIdf
 from lscg.focus.training import train_network
-from lscg.rules.encoders import PassageEncoder
-from lscg.rules.index import RuleIndex
 from lscg.seeding import generator_for
 from pipeline.params import Head as HeadSettings
 from pipeline.params import Train
-
-
-class TfIdf:
-    def __init__(self, rules: Sequence[str]) -> None:
-        self._vectoriser = TfidfVectorizer(sublinear_tf=True, stop_words="english")
-        self._vectors = self._vectoriser.fit_transform(rules)
-        self._rows = {rule: row for row, rule in enumerate(rules)}
-
-    def rank(self, texts: Sequence[str], pools: Sequence[Sequence[str]]) -> list[Ranking]:
-        scores = (self._vectoriser.transform(texts) @ self._vectors.T).toarray()
-        return [
-            Ranking.from_scores(pool, own[[self._rows[rule] for rule in pool]], kept=len(pool))
-            for own, pool in zip(scores, pools, strict=True)
-        ]
 
 
 def baseline_filters(

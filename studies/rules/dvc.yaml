@@ -43,13 +43,13 @@ stages:
       - lscg/focus/weights.py
       - lscg/onednn.py
       - lscg/pretrained.py
-      - lscg/rules/adapter.py
-      - lscg/rules/cache.py
-      - lscg/rules/encoders.py
-      - lscg/rules/index.py
-      - lscg/rules/lexical.py
-      - lscg/rules/passages.py
-      - lscg/rules/rerank.py
+      - lscg/focus/rules/adapter.py
+      - lscg/focus/rules/vector_cache.py
+      - lscg/focus/rules/encoders.py
+      - lscg/focus/rules/index.py
+      - lscg/focus/rules/bm25.py
+      - lscg/focus/rules/passages.py
+      - lscg/focus/rules/rerank.py
       - lscg/seeding.py
       - lscg/words/lexicon.py
       - lscg/words/morphology.py
@@ -77,17 +77,17 @@ stages:
       - flows/sglang_engine.py
       - lscg/llm/answers.py
       - lscg/llm/bans.py
-      - lscg/llm/continuous.py
-      - lscg/llm/decoding.py
-      - lscg/llm/draft.py
-      - lscg/llm/embedded.py
+      - lscg/llm/embedded/batching.py
+      - lscg/llm/embedded/sampling.py
+      - lscg/llm/embedded/partial_reply.py
+      - lscg/llm/embedded/engine.py
       - lscg/llm/http.py
-      - lscg/llm/int8.py
-      - lscg/llm/kernels.py
+      - lscg/llm/embedded/int8.py
+      - lscg/llm/embedded/int8_kernels.py
       - lscg/llm/openai_format.py
       - lscg/llm/ordering.py
-      - lscg/llm/precision.py
-      - lscg/llm/prefix_cache.py
+      - lscg/llm/embedded/precision.py
+      - lscg/llm/embedded/prefix_cache.py
       - lscg/llm/protocol.py
       - lscg/onednn.py
       - lscg/pretrained.py

@@ -14,7 +14,7 @@ from pipeline.judge.choice import open_judge
 from pipeline.judge.entailment import EntailmentMetric
 from pipeline.judge.geval import GEvalMetric, read_verdict
 from pipeline.judge.metric import VerdictError, judge_pairs
-from pipeline.judge.scorers import NliEngine, SurprisalEngine
+from pipeline.judge.scorers import nli_engine, surprisal_engine
 from pipeline.params import load_params
 from pipeline.stages import judge as judge_stage
 from pipeline.store import Store
@@ -157,7 +157,7 @@ def test_a_real_model_judges_the_sample_and_deepeval_leaves_no_file(workspace):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("scorer", "message"), [(NliEngine, "an entailment model"), (SurprisalEngine, "a causal")]
+    ("scorer", "message"), [(nli_engine, "an entailment model"), (surprisal_engine, "a causal")]
 )
 def test_a_model_of_the_wrong_kind_is_refused(scorer, message):
     with pytest.raises(LscgError, match=f"is not {message}"):
@@ -166,7 +166,7 @@ def test_a_model_of_the_wrong_kind_is_refused(scorer, message):
 
 @pytest.mark.slow
 def test_surprisal_follows_word_order_and_not_the_batch():
-    engine = SurprisalEngine("distilbert/distilgpt2")
+    engine = surprisal_engine("distilbert/distilgpt2")
 
     def nats(*texts):
         replies = dict(engine.generate([Request(json.dumps(text), 0, 1) for text in texts]))

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from lscg.errors import LscgError
-from lscg.rules import index
+from lscg.focus.rules import index
 from lscg.rules.files import read_rules
 from pipeline import paths
 from pipeline.rules.cases import pool_of, sizes_for, split_by_rule

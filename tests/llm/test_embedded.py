@@ -5,9 +5,9 @@ import pytest
 import torch
 
 from lscg.errors import LscgError
-from lscg.llm.decoding import SeededSampler
-from lscg.llm.embedded import EmbeddedEngine
-from lscg.llm.precision import Precision
+from lscg.llm.embedded.engine import EmbeddedEngine
+from lscg.llm.embedded.precision import Precision
+from lscg.llm.embedded.sampling import SeededSampler
 from lscg.llm.protocol import LENGTH, STOP, TOO_LONG, Request
 from pipeline.engines import identity_of
 from pipeline.params import Model
@@ -109,7 +109,7 @@ def test_more_requests_than_a_batch_holds_get_the_replies_of_plain_generate(monk
         for temperature in (0, 0.8)
     ]
     shared = [(reply.text, reply.finish_reason) for reply in answers(engine, *requests)]
-    monkeypatch.setattr("lscg.llm.embedded.can_share_prefixes", lambda _: False)
+    monkeypatch.setattr("lscg.llm.embedded.engine.can_share_prefixes", lambda _: False)
     assert shared == [(reply.text, reply.finish_reason) for reply in answers(engine, *requests)]
     assert (shared[0], shared[2][1]) == (("Paris", STOP), LENGTH)
 
@@ -124,7 +124,7 @@ def test_the_fastest_precision_stays_close_to_float32():
 
 def test_the_store_tells_precisions_apart(monkeypatch):
     def identity(name, precision):
-        monkeypatch.setattr("lscg.llm.precision._fastest_on_cpu", lambda: precision)
+        monkeypatch.setattr("lscg.llm.embedded.precision._fastest_on_cpu", lambda: precision)
         return identity_of(Model(name=name, engine="embedded", max_tokens=1))
 
     monkeypatch.setattr(torch.cuda, "is_available", lambda: False)

@@ -5,10 +5,10 @@ import sys
 import pytest
 import torch
 
-from lscg.llm.int8 import Int8Linear
-from lscg.llm.kernels import product_with
-from lscg.llm.precision import WEIGHT_BITS, _fastest_on_cpu
-from lscg.onednn import use_onednn
+from lscg.llm.embedded.int8 import Int8Linear
+from lscg.llm.embedded.int8_kernels import product_with
+from lscg.llm.embedded.precision import WEIGHT_BITS, _fastest_on_cpu
+from lscg.pretrained import use_onednn
 from tests.support import ROOT
 
 BITS = WEIGHT_BITS.get(_fastest_on_cpu())
@@ -65,7 +65,7 @@ def test_float32_layers_on_onednn_give_torchs_outputs():
 
 @pytest.mark.slow
 def test_a_cpu_without_vnni_gets_weights_that_cannot_overflow():
-    code = "from lscg.llm.int8 import sums_are_exact as exact; print(exact(8), exact(7))"
+    code = "from lscg.llm.embedded.int8 import sums_are_exact as exact; print(exact(8), exact(7))"
     limited = os.environ | {"ONEDNN_MAX_CPU_ISA": "AVX2"}
     printed = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, env=limited)
     assert printed.split() == [b"False", b"True"]

@@ -4,8 +4,8 @@ import transformers
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lscg.llm import prefix_cache
-from lscg.llm.prefix_cache import PrefixCache, can_share_prefixes
+from lscg.llm.embedded import prefix_cache
+from lscg.llm.embedded.prefix_cache import PrefixCache, can_share_prefixes
 
 SIZES = {
     "vocab_size": 16,

@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lscg import LscgError, Rule, RulePool
-from lscg.rules.cache import DiskCache
-from lscg.rules.index import RuleIndex
-from lscg.rules.passages import split, without_names
+from lscg.focus.rules.index import RuleIndex
+from lscg.focus.rules.passages import split, without_names
+from lscg.focus.rules.vector_cache import DiskCache
 from lscg.rules.wording import stated
 from tests.rules.fakes import RULES, FakeEnsemble
 from tests.support import FIXTURES

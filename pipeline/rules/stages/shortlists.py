@@ -5,8 +5,8 @@ from itertools import chain
 import pandas as pd
 from tqdm import tqdm
 
-from lscg.rules.cache import DiskCache
-from lscg.rules.encoders import DEFAULT_ENCODERS, Ensemble
+from lscg.focus.rules.encoders import DEFAULT_ENCODERS, Ensemble
+from lscg.focus.rules.vector_cache import DiskCache
 from pipeline import paths, schemas
 from pipeline.command import run_command
 from pipeline.config import required

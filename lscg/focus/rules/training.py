@@ -1,25 +1,21 @@
 """Training a pool's filter on a user's pairs, and measuring it on texts that were held out."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from lscg.drafts import replacing
+from lscg.atomic_write import replacing
 from lscg.errors import LscgError
-from lscg.rules.rule import Rule
-from lscg.rules.wording import encodable
 from lscg.seeding import stable_hash
-from lscg.words.normalise import sentence_key
 
 if TYPE_CHECKING:
-    from lscg.rules.index import RuleIndex
+    from lscg.focus.rules.index import RuleIndex
 
 _DEPTHS = (1, 5, 10, 30)
 _HELD_OUT_SHARE = 0.2
-_FEWEST_TEXTS = 10
 
 Examples = Mapping[str, Sequence[int]]
 """Texts, each with the positions of the rules that bind it."""
@@ -32,25 +28,6 @@ class Training:
     recall_before: dict[int, float]
     """Of the untrained filter: the share of held-out pairs whose rule is among the best k, by k."""
     recall_after: dict[int, float]
-
-
-def labelled(pairs: Iterable[tuple[str, str]], rules: Sequence[Rule]) -> Examples:
-    """Texts that differ only in case or punctuation are one, so that none is on both sides."""
-    by_id = {rule.id: position for position, rule in enumerate(rules)}
-    by_text = {" ".join(rule.text.split()): at for at, rule in reversed(list(enumerate(rules)))}
-    spellings: dict[str, str] = {}
-    examples: dict[str, set[int]] = {}
-    for number, (text, rule) in enumerate(pairs, start=1):
-        name = " ".join(str(rule).split())
-        if (position := by_id.get(name, by_text.get(name))) is None:
-            raise LscgError(f"pair {number}: {name[:60]!r} is neither a rule's id nor its text")
-        if not (text := encodable(text).strip()):
-            raise LscgError(f"pair {number} has no text")
-        text = spellings.setdefault(sentence_key(text) or text, text)
-        examples.setdefault(text, set()).add(position)
-    if len(examples) < _FEWEST_TEXTS:
-        raise LscgError(f"training needs {_FEWEST_TEXTS} different texts, and has {len(examples)}")
-    return {text: sorted(positions) for text, positions in examples.items()}
 
 
 def train_filter(

@@ -1,7 +1,7 @@
 import torch
 
-from lscg.llm.continuous import Job, decode_all
-from lscg.llm.draft import Draft
+from lscg.llm.embedded.batching import Job, decode_all
+from lscg.llm.embedded.partial_reply import PartialReply
 from lscg.llm.protocol import Request
 
 
@@ -17,7 +17,9 @@ class Counting:
 
 
 def start(request):
-    return Draft(request, choices=[], max_tokens=request.max_tokens, end_tokens=[0], decode=str)
+    return PartialReply(
+        request, choices=[], max_tokens=request.max_tokens, end_tokens=[0], decode=str
+    )
 
 
 def replies(model, lengths, **bounds):

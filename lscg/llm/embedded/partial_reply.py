@@ -6,11 +6,11 @@ from collections.abc import Callable, Sequence
 from torch import Tensor
 
 from lscg.llm.bans import BanFinder
-from lscg.llm.decoding import ALTERNATIVES, Noise, best_tokens, following
+from lscg.llm.embedded.sampling import ALTERNATIVES, Noise, best_tokens, following
 from lscg.llm.protocol import Request
 
 
-class Draft:
+class PartialReply:
     """Picks tokens, and takes back a banned word once its end shows that it is one.
 
     The next best token then stands where the word began. Banning tokens instead would either cost

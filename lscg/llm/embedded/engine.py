@@ -9,15 +9,14 @@ from typing import Any
 import torch
 import transformers
 
-from lscg.llm.continuous import Job, decode_all
-from lscg.llm.decoding import Bans, SeededSampler, only_these
-from lscg.llm.draft import Draft
-from lscg.llm.int8 import quantise
-from lscg.llm.precision import WEIGHT_BITS, Precision, fastest_precision
-from lscg.llm.prefix_cache import PrefixCache, can_share_prefixes
+from lscg.llm.embedded.batching import Job, decode_all
+from lscg.llm.embedded.int8 import quantise
+from lscg.llm.embedded.partial_reply import PartialReply
+from lscg.llm.embedded.precision import WEIGHT_BITS, Precision, fastest_precision
+from lscg.llm.embedded.prefix_cache import PrefixCache, can_share_prefixes
+from lscg.llm.embedded.sampling import Bans, SeededSampler, only_these
 from lscg.llm.protocol import LENGTH, STOP, TOO_LONG, Reply, Request
-from lscg.onednn import use_onednn
-from lscg.pretrained import best_device, loading
+from lscg.pretrained import best_device, load, use_onednn
 
 # Bounds the memory of a batch of long prompts.
 _BATCH_TOKENS = 4096
@@ -69,18 +68,21 @@ class EmbeddedEngine:
             return
         if can_share_prefixes(self._config):
             tokens = _BATCH_TOKENS if best_device().type == "cpu" else _GPU_CACHE_TOKENS
-            for job, draft in decode_all(
-                self._cache, jobs, self._draft, batch_size=self._batch_size, batch_tokens=tokens
+            for job, reply in decode_all(
+                self._cache,
+                jobs,
+                self._partial_reply,
+                batch_size=self._batch_size,
+                batch_tokens=tokens,
             ):
-                latency_s = time.perf_counter() - draft.started
-                yield job.position, self._reply(job, draft.tokens, latency_s)
+                latency_s = time.perf_counter() - reply.started
+                yield job.position, self._reply(job, reply.tokens, latency_s)
         else:
             for batch in self._batches(jobs):
                 yield from zip((job.position for job in batch), self._run(batch), strict=True)
 
     def _load(self, auto_class: Any, **options: Any) -> Any:
-        with loading(self._name):
-            return auto_class.from_pretrained(self._name, revision=self._revision, **options)
+        return load(auto_class, self._name, revision=self._revision, **options)
 
     @cached_property
     def _model(self) -> Any:
@@ -151,8 +153,8 @@ class EmbeddedEngine:
         reserved = 0 if self._config.is_encoder_decoder else self._new_tokens(job.request)
         return len(job.tokens) + reserved <= (self.context_window or _NO_LIMIT)
 
-    def _draft(self, request: Request) -> Draft:
-        return Draft(
+    def _partial_reply(self, request: Request) -> PartialReply:
+        return PartialReply(
             request,
             choices=[self._encode(choice) for choice in request.choices],
             max_tokens=self._new_tokens(request),

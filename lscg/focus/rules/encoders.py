@@ -10,8 +10,7 @@ from sentence_transformers import SentenceTransformer
 
 from lscg.errors import LscgError
 from lscg.focus.protocol import Encoder, Vectors
-from lscg.onednn import use_onednn
-from lscg.pretrained import best_device, loading
+from lscg.pretrained import best_device, loading, use_onednn
 
 # Two of different lineage: their errors differ, so together they beat either.
 DEFAULT_ENCODERS = (

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lscg.focus.protocol import Vectors
-from lscg.rules.encoders import load_encoder
+from lscg.focus.rules.encoders import load_encoder
 
 RERANKER = "sentence-transformers/all-MiniLM-L6-v2"
 

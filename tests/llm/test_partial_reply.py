@@ -5,7 +5,7 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lscg.llm.draft import Draft
+from lscg.llm.embedded.partial_reply import PartialReply
 from lscg.llm.protocol import Request
 
 PIECES = ["", "A", " ski", "llet", " SKI", " sl", "ed", " pan", " free", " trial", ".", "-", " "]
@@ -17,7 +17,7 @@ def decode(tokens):
 
 def written(banned, scores_after, max_tokens=8):
     request = Request("", 0, max_tokens, banned=banned)
-    draft = Draft(request, choices=[], max_tokens=max_tokens, end_tokens=[0], decode=decode)
+    draft = PartialReply(request, choices=[], max_tokens=max_tokens, end_tokens=[0], decode=decode)
     while not draft.finished:
         draft.extend(scores_after(draft.tokens))
     return decode(draft.tokens)
@@ -69,6 +69,8 @@ def test_no_model_gets_a_banned_word_through(seed):
 
 def test_decoding_ends_even_when_every_token_is_banned():
     request = Request("", 0, 1, banned=("no",))
-    draft = Draft(request, choices=[], max_tokens=1, end_tokens=[], decode=lambda t: "no" * len(t))
+    draft = PartialReply(
+        request, choices=[], max_tokens=1, end_tokens=[], decode=lambda t: "no" * len(t)
+    )
     draft.extend(torch.zeros(5))
     assert draft.finished

@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 
 from lscg.errors import LscgError
 from lscg.focus.protocol import Encoder, Ranking, Vectors
-from lscg.rules.adapter import Adapter, fit_adapter
-from lscg.rules.encoders import PassageEncoder
-from lscg.rules.lexical import Lexical
-from lscg.rules.passages import split, without_names
-from lscg.rules.rerank import Reranker
+from lscg.focus.rules.adapter import Adapter, fit_adapter
+from lscg.focus.rules.bm25 import Lexical
+from lscg.focus.rules.encoders import PassageEncoder
+from lscg.focus.rules.passages import split, without_names
+from lscg.focus.rules.rerank import Reranker
 from lscg.words.normalise import words_of
 
 # Chosen on the training halves of OR-ShARC's and Moral Stories' development sets.

@@ -8,7 +8,7 @@ from typing import cast
 import torch
 from torch import Tensor, nn
 
-from lscg.llm.kernels import product_with
+from lscg.llm.embedded.int8_kernels import product_with
 
 _BLOCK = 64
 _TINY = 1e-20

@@ -4,10 +4,9 @@ from enum import StrEnum
 from functools import cache
 from typing import Any
 
-from lscg.llm.int8 import sums_are_exact
-from lscg.llm.prefix_cache import can_share_prefixes
-from lscg.onednn import has_onednn
-from lscg.pretrained import best_device
+from lscg.llm.embedded.int8 import sums_are_exact
+from lscg.llm.embedded.prefix_cache import can_share_prefixes
+from lscg.pretrained import best_device, has_onednn
 
 
 class Precision(StrEnum):

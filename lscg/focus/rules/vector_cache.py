@@ -10,7 +10,7 @@ import numpy as np
 import platformdirs
 
 from lscg.focus.protocol import Vectors
-from lscg.rules.encoders import PassageEncoder
+from lscg.focus.rules.encoders import PassageEncoder
 
 CACHE_VARIABLE = "LSCG_CACHE"
 

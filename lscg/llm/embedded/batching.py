@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import accumulate, islice, pairwise
 
-from lscg.llm.draft import Draft
-from lscg.llm.prefix_cache import PrefixCache
+from lscg.llm.embedded.partial_reply import PartialReply
+from lscg.llm.embedded.prefix_cache import PrefixCache
 from lscg.llm.protocol import Request
 
 
@@ -20,25 +20,25 @@ class Job:
 def decode_all(
     cache: PrefixCache,
     jobs: Iterable[Job],
-    start: Callable[[Request], Draft],
+    start: Callable[[Request], PartialReply],
     *,
     batch_size: int,
     batch_tokens: int,
-) -> Iterator[tuple[Job, Draft]]:
+) -> Iterator[tuple[Job, PartialReply]]:
     """`batch_tokens` bounds the cache: when replies outgrow it, the last ones wait their turn."""
     # Sorted, so that prompts that start alike run together.
     waiting = deque(sorted(jobs, key=lambda job: job.tokens))
-    drafts: dict[Job, Draft] = {}
+    replies: dict[Job, PartialReply] = {}
     while waiting:
         batch = list(islice(waiting, batch_size))
-        sequences = [job.tokens + (drafts[job].tokens if job in drafts else []) for job in batch]
+        sequences = [job.tokens + (replies[job].tokens if job in replies else []) for job in batch]
         del batch[_how_many_fit(sequences, batch_tokens) :]
-        drafts |= {job: start(job.request) for job in batch if job not in drafts}
+        replies |= {job: start(job.request) for job in batch if job not in replies}
         for job, scores in zip(batch, cache.next_scores(sequences[: len(batch)]), strict=True):
-            drafts[job].extend(scores)
-            if drafts[job].finished:
+            replies[job].extend(scores)
+            if replies[job].finished:
                 waiting.remove(job)
-                yield job, drafts.pop(job)
+                yield job, replies.pop(job)
 
 
 def _how_many_fit(sequences: list[list[int]], tokens: int) -> int:

@@ -40,7 +40,7 @@ class SeededSampler(LogitsProcessor):
 class Bans(LogitsProcessor):
     """Drops a row's best tokens for as long as they would finish one of its banned words.
 
-    This is for `generate`, which can't take a word back as a `Draft` does.
+    This is for `generate`, which can't take a word back as a `PartialReply` does.
     """
 
     def __init__(

@@ -1,0 +1,1 @@
+"""The filter for rules in prose, and its training."""
