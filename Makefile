@@ -20,12 +20,12 @@ setup: .venv/.installed
 	@touch $@
 
 run: setup
-	@.venv/bin/python -m pipeline.fetch; status=$$?; \
+	@.venv/bin/python -m pipeline.commands.fetch; status=$$?; \
 	if [ $$status = 3 ]; then \
 		echo "The public data can't be reached, so this runs the demo on the sample corpus." >&2; \
 		$(MAKE) demo; \
 	elif [ $$status = 0 ]; then \
-		.venv/bin/dvc repro && .venv/bin/python -m pipeline.summary; \
+		.venv/bin/dvc repro && .venv/bin/python -m pipeline.commands.summary; \
 	else exit $$status; fi
 
 studies: setup
@@ -37,8 +37,8 @@ rules: setup
 	@echo "The figures are in metrics/rules.json, and the next make run adds them to the report."
 
 demo: setup
-	.venv/bin/python -m pipeline.demo
-	cd .demo && dvc repro && python -m pipeline.summary
+	.venv/bin/python -m pipeline.commands.demo
+	cd .demo && dvc repro && python -m pipeline.commands.summary
 	@echo "These are figures for the sample corpus, in .demo/metrics and .demo/reports. metrics/ is untouched."
 
 # DEVICE is gpu or cpu. Without it, an NVIDIA GPU is used if there is one.

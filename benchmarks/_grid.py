@@ -11,9 +11,12 @@ import pandas as pd
 
 from lscg.seeding import generator_for
 from pipeline import paths, schemas
+from pipeline.command import load_params
+from pipeline.data.sources.own_files import read_sentences
 from pipeline.params import CheckerModel, StrategyGrid, WordChecker
-from pipeline.sources.own_files import read_sentences
 from pipeline.tables import write_table
+from pipeline.tasks import grid_of
+from pipeline.tasks.grid import Grid
 
 ROOT = Path(__file__).parent.parent
 
@@ -65,11 +68,25 @@ def settings_for(strategies: Mapping[str, list[int]], sentences: int) -> WordChe
     return WordChecker(strategies=grids, judges=3, prompts=prompts, seed=13)
 
 
-def flow_seconds(models: list[CheckerModel], settings: WordChecker) -> float:
+def word_checker(models: list[CheckerModel], settings: WordChecker) -> Grid:
+    """The sample's Word Checker, with these models and settings, and pools to fit them."""
+    with contextlib.chdir(ROOT):
+        params = load_params(Path("data/sample/params.yaml"))
+    sizes = sorted({size for grid in settings.strategies.values() for size in grid.sizes})
+    changes = {
+        "models": models,
+        "word_checker": settings,
+        "pools": params.pools.with_({"sizes": sizes}),
+        "holdout": params.holdout.with_({"sentences": 10**6}),
+    }
+    return grid_of("word-checker", params.model_copy(update=changes))
+
+
+def flow_seconds(grid: Grid) -> float:
     """From the flow's call to its validated table on disk, with Prefect's server already up."""
     # Imported late: Prefect reads its folder's name as it loads.
-    from flows.word_checker import word_checker
+    from flows.stage import write_grid
 
     started = time.perf_counter()
-    word_checker(models, settings)
+    write_grid(grid)
     return time.perf_counter() - started

@@ -23,7 +23,7 @@ from lscg.rewrite.asking import rewrite_request
 from lscg.rewrite.models import DEFAULT_MODEL
 from lscg.seeding import generator_for
 from lscg.words.wordlist import WordList
-from pipeline.sources.own_files import read_sentences
+from pipeline.data.sources.own_files import read_sentences
 
 SENTENCES = Path(__file__).parent.parent / "data/sample/sentences.txt"
 FORBIDDEN_PER_SENTENCE = 2

@@ -12,7 +12,7 @@ from lscg.focus.checkpoint import load_head, load_late, load_network
 from lscg.focus.encoder import FrozenEncoder
 from lscg.focus.late import Late
 from pipeline import paths, schemas
-from pipeline.tables import read_table
+from pipeline.tables import read_table, read_words
 
 _SENTENCES = 500
 _SIZES = (1000, 10_000)
@@ -24,8 +24,8 @@ def main() -> None:
     # One core each, so that processor time is not spent on threads that wait.
     torch.set_num_threads(1)
     sentences = list(read_table(paths.HOLDOUT, schemas.HOLDOUT)["sentence"][:_SENTENCES])
-    words = list(read_table(paths.VOCABULARY, schemas.VOCABULARY)["word"])
-    words += list(read_table(paths.LEMMAS, schemas.LEMMAS)["word"])
+    words = read_words(paths.VOCABULARY)
+    words += read_words(paths.LEMMAS)
     if len(words) < max(_SIZES):
         raise LscgError(f"this benchmark needs {max(_SIZES):,} words: raise sources.lemmas")
     words = np.random.default_rng(0).permutation(words).tolist()

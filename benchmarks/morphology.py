@@ -8,7 +8,7 @@ from benchmarks._common import print_table, run
 from lscg.words.morphology import stem
 from lscg.words.spellings import MatchMode
 from lscg.words.wordlist import WordList, entries_in
-from pipeline.sources.origin import Archive, read_origin
+from pipeline.data.sources.origin import Archive, read_origin
 
 Rule = Callable[[str], set[str]]
 

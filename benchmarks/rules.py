@@ -11,7 +11,7 @@ from benchmarks._common import best_seconds, print_table, run
 from lscg import RulePool
 from lscg.focus.rules.encoders import Ensemble
 from lscg.rules.files import read_rules
-from pipeline.sources.own_files import read_sentences
+from pipeline.data.sources.own_files import read_sentences
 
 _RULES = 10_000
 _QUERIES = 40

@@ -9,9 +9,9 @@ from flashtext import KeywordProcessor
 
 from benchmarks._common import best_seconds, print_table, run
 from lscg import WordList
-from pipeline.sources.commongen import read_commongen
-from pipeline.sources.corpus import Corpus
-from pipeline.sources.origin import Archive, read_origin
+from pipeline.data.sources.commongen import read_commongen
+from pipeline.data.sources.corpus import Corpus
+from pipeline.data.sources.origin import Archive, read_origin
 
 SEED = 13
 

@@ -14,14 +14,15 @@ from benchmarks._grid import (
     model_at,
     scratch_workspace,
     settings_for,
+    word_checker,
     write_pools,
 )
 from lscg.llm.openai_format import ServedModel, chat_body
 from lscg.llm.protocol import Request
-from pipeline import paths, schemas, sglang
-from pipeline.model_params import Model, Server
-from pipeline.store import Store
-from pipeline.tables import read_table
+from pipeline import paths
+from pipeline.engines import sglang_command
+from pipeline.params.models import Model, Server
+from pipeline.store.replies import Store
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 SENTENCES = 32
@@ -48,7 +49,7 @@ def main() -> None:
     subprocess.run([ROOT / "tools/install-sglang"], check=True)
     with scratch_workspace():
         from flows.prefect_server import reporting_to_prefect
-        from flows.processes import free_port, started_server
+        from pipeline.servers.processes import free_port, started_server
 
         Path("tools").symlink_to(ROOT / "tools")
         server = Server(context_length=1024, flags=["--max-running-requests", str(CONCURRENCY)])
@@ -57,17 +58,18 @@ def main() -> None:
         url = f"http://127.0.0.1:{port}"
         starting = started_server(
             "SGLang",
-            sglang.serve_command(launched, port),
+            sglang_command.serve_command(launched, port),
             ready_url=f"{url}/ready",
             timeout_s=900,
             log=paths.LOGS / "sglang.log",
-            env=sglang.process_environment(),
+            env=sglang_command.process_environment(),
         )
         write_pools(SENTENCES, SIZE)
         model = model_at(url, MODEL, concurrency=CONCURRENCY, max_tokens=MAX_TOKENS)
         with starting, reporting_to_prefect():
-            flow_s = flow_seconds([model], settings_for({"cot": [SIZE]}, SENTENCES))
-            trials = read_table(paths.TRIALS, schemas.TRIALS)
+            grid = word_checker([model], settings_for({"cot": [SIZE]}, SENTENCES))
+            flow_s = flow_seconds(grid)
+            trials = grid.stored_rows()
             with Store(paths.STORE, read_only=True) as store:
                 calls = store.exchanges(list(trials["calls"].explode()))
             single_s, tokens = one_at_a_time(url, [prompt for prompt, _ in calls.values()])

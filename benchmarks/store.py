@@ -10,17 +10,23 @@ from pathlib import Path
 from ruamel.yaml import YAML
 
 from benchmarks._common import print_table, run
-from benchmarks._grid import ROOT, model_at, scratch_workspace, settings_for, write_pools
+from benchmarks._grid import (
+    ROOT,
+    model_at,
+    scratch_workspace,
+    settings_for,
+    word_checker,
+    write_pools,
+)
 from lscg.errors import LscgError
 from lscg.llm.protocol import STOP, Reply, Request
 from lscg.seeding import generator_for
 from pipeline import paths
 from pipeline.engines import identity_of
 from pipeline.params import CheckerModel
-from pipeline.runs import read_run, run_files
-from pipeline.store import Store
-from pipeline.stored_engine import StoredEngine
-from pipeline.word_checker import word_checker_grid
+from pipeline.store.replies import Store
+from pipeline.store.runs import read_run, run_files
+from pipeline.store.stored_engine import StoredEngine
 from pipeline.workspace import create_workspace
 
 SENTENCES = 1000
@@ -28,6 +34,7 @@ SIZES = [5, 10, 20, 50, 100]
 GRID = {"simple": SIZES, "cot": SIZES}
 MODELS = (5, 50)
 REPLY_WORDS = 80
+STAGES = (["flows.stage"], ["pipeline.stages", "score"])
 
 
 class _Babbler:
@@ -44,9 +51,9 @@ class _Babbler:
 
 
 def fill(models: list[CheckerModel]) -> None:
-    grid = word_checker_grid(models, settings_for(GRID, SENTENCES))
+    grid = word_checker(models, settings_for(GRID, SENTENCES))
     with Store(paths.STORE) as store:
-        for cell in grid.cells:
+        for cell in (cell for model in models for cell in grid.cells(model)):
             grid.run_cell(cell, StoredEngine(store, identity_of(cell.model), _Babbler))
 
 
@@ -60,7 +67,7 @@ def write_params(models: list[CheckerModel]) -> None:
     yaml.dump(params, paths.PARAMS)
 
 
-def measure(module: str) -> tuple[float, float]:
+def measure(*module: str) -> tuple[float, float]:
     """A stage's seconds and peak gigabytes, from the start of its process."""
     # Through a small process, since a child inherits its parent's peak.
     parent = (
@@ -68,10 +75,10 @@ def measure(module: str) -> tuple[float, float]:
         "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
     )
     started = time.perf_counter()
-    command = [sys.executable, "-c", parent, sys.executable, "-m", module]
+    command = [sys.executable, "-c", parent, sys.executable, "-m", *module]
     done = subprocess.run(command, capture_output=True, text=True)
     if done.returncode:
-        raise LscgError(f"{module} failed: {done.stderr[-2000:]}")
+        raise LscgError(f"{' '.join(module)} failed: {done.stderr[-2000:]}")
     return time.perf_counter() - started, int(done.stdout) * 1024 / 1e9
 
 
@@ -79,7 +86,7 @@ def main() -> None:
     rows, filled = [], 0
     with scratch_workspace():
         from flows.prefect_server import started_prefect
-        from flows.processes import free_port
+        from pipeline.servers.processes import free_port
 
         create_workspace(ROOT, Path())
         for size in SIZES:
@@ -94,7 +101,7 @@ def main() -> None:
                 fill(models[filled:])
                 write_params(models)
                 filled = count
-                figures = measure("flows.word_checker"), measure("pipeline.stages.score")
+                figures = [measure(*stage, "word-checker") for stage in STAGES]
                 rows.append((read_run(run_files()[-1]).stored_calls, *figures[0], *figures[1]))
     header = ["Stored calls", "Resume, s", "Peak GB", "Score, s", "Peak GB"]
     shown = [[f"{calls:,}", *(f"{value:.2f}" for value in rest)] for calls, *rest in rows]

@@ -9,12 +9,18 @@ import aiohttp
 from aiohttp import web
 
 from benchmarks._common import print_table, run
-from benchmarks._grid import flow_seconds, model_at, scratch_workspace, settings_for, write_pools
+from benchmarks._grid import (
+    flow_seconds,
+    model_at,
+    scratch_workspace,
+    settings_for,
+    word_checker,
+    write_pools,
+)
 from lscg.llm.openai_format import ServedModel, chat_body
 from lscg.llm.protocol import Request
-from pipeline import paths, schemas
-from pipeline.store import Store
-from pipeline.tables import read_table
+from pipeline import paths
+from pipeline.store.replies import Store
 
 CONCURRENCY = 64
 SENTENCES = 1000
@@ -63,9 +69,9 @@ async def bare_seconds(url: str, bodies: list[dict[str, Any]]) -> float:
 
 def compare(url: str, latency_s: float) -> list[object]:
     model = model_at(url, str(latency_s), concurrency=CONCURRENCY, max_tokens=256)
-    flow_s = flow_seconds([model], settings_for(GRID, SENTENCES))
+    flow_s = flow_seconds(grid := word_checker([model], settings_for(GRID, SENTENCES)))
     with Store(paths.STORE, read_only=True) as store:
-        calls = store.exchanges(list(read_table(paths.TRIALS, schemas.TRIALS)["calls"].explode()))
+        calls = store.exchanges(list(grid.stored_rows()["calls"].explode()))
     served = ServedModel(id=model.name)
     bodies = [chat_body(Request(prompt, 0, 256), served) for prompt, _ in calls.values()]
     bare_s = asyncio.run(bare_seconds(url, bodies))
@@ -76,7 +82,7 @@ def compare(url: str, latency_s: float) -> list[object]:
 def main() -> None:
     with scratch_workspace():
         from flows.prefect_server import reporting_to_prefect
-        from flows.processes import free_port, started_server
+        from pipeline.servers.processes import free_port, started_server
 
         for size in {size for sizes in GRID.values() for size in sizes}:
             write_pools(SENTENCES, size)
@@ -89,7 +95,7 @@ def main() -> None:
         ):
             # A process's first flow loads much of Prefect.
             warm_up = model_at(url, str(LATENCIES_S[-1]), concurrency=1, max_tokens=1)
-            flow_seconds([warm_up], settings_for(GRID, 1))
+            flow_seconds(word_checker([warm_up], settings_for(GRID, 1)))
             rows = [compare(url, latency_s) for latency_s in LATENCIES_S]
     header = ["Latency, s", "Calls", "aiohttp, calls a second", "The flow", "Ratio"]
     print_table(f"{CONCURRENCY} requests at a time", header, rows)

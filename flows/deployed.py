@@ -2,36 +2,27 @@
 
 import logging
 from collections.abc import Callable
-from dataclasses import replace
-from functools import cache, partial, wraps
+from functools import wraps
 from typing import ParamSpec
 
 import filelock
-import pandas as pd
-from prefect import flow
+from prefect import Flow, flow
 from prefect.client.schemas.objects import State
 from prefect.runtime import flow_run
 from prefect.states import Completed, Failed
 
 from flows.artifacts import Publisher
-from flows.choices import chosen_models, chosen_strategies
 from flows.grid import run_grid
 from flows.repro import repro, wait_for_dvc
 from flows.runner import is_news
 from lscg.errors import LscgError
-from lscg.strategies import load_strategy
 from pipeline import paths
-from pipeline.config import required
-from pipeline.grid import Cell
-from pipeline.moderator.cells import moderator_grid
-from pipeline.moderator.judging import judge_rewrites
-from pipeline.moderator.scoring import judged_figures
-from pipeline.moderator.threshold import read_threshold
-from pipeline.params import Model, load_params
-from pipeline.regressions import baseline_metrics, changes, current_metrics
+from pipeline.command import load_params
+from pipeline.params.reading import required
+from pipeline.report.regressions import baseline_metrics, changes, current_metrics
 from pipeline.report.results import cells, read_metrics
-from pipeline.stored_engine import StoredEngine
-from pipeline.word_checker import word_checker_grid
+from pipeline.tasks import grid_of
+from pipeline.tasks.choices import chosen
 
 Arguments = ParamSpec("Arguments")
 
@@ -64,70 +55,34 @@ def _unattended(body: Callable[Arguments, None]) -> Callable[Arguments, State[No
     return run
 
 
-@flow(name="word-checker")
-@_unattended
-def word_checker(
-    models: list[str] | None = None,
-    strategies: list[str] | None = None,
-    sizes: list[int] | None = None,
-    sentences: int | None = None,
-    url: str | None = None,
-) -> None:
-    """Word Checker, on the grid of params.yaml or a part of it.
+def task_flow(task: str) -> Flow[..., State[None]]:
+    def run(
+        models: list[str] | None = None,
+        strategies: list[str] | None = None,
+        sizes: list[int] | None = None,
+        sentences: int | None = None,
+        url: str | None = None,
+    ) -> None:
+        """Run and score the task's grid in params.yaml, or a part of it.
 
-    Args:
-        models: Names from `models`. Empty for all.
-        strategies: Names from `word_checker.strategies`. Empty for all.
-        sizes: Pool sizes, in place of each strategy's own.
-        sentences: How many, in place of each strategy's own.
-        url: A running server to attach to, such as http://127.0.0.1:30000/v1.
-    """
-    params = load_params()
-    settings = params.word_checker
-    chosen = chosen_strategies(settings.strategies, strategies, sizes, sentences, params)
-    grid = word_checker_grid(
-        chosen_models(params.models, models, url),
-        settings.model_copy(update={"strategies": chosen}),
-    )
-    filters = {load_strategy(name).filter for name in chosen} - {None, "oracle"}
-    repro("pools", *sorted(f"shortlist_{name}" for name in filters))
-    run_grid(grid, wait=True)
+        Args:
+            models: Names of the task's models. Empty for all.
+            strategies: Names of its strategies. Empty for all.
+            sizes: Pool sizes, in place of each strategy's own.
+            sentences: How many, in place of each strategy's own.
+            url: A running server to attach to, such as http://127.0.0.1:30000/v1.
+        """
+        grid = chosen(grid_of(task, load_params()), models, strategies, sizes, sentences, url)
+        repro(*grid.stages())
+        run_grid(grid, judged=True)
+
+    # A deployment finds its flow in this module by that name.
+    run.__name__ = run.__qualname__ = task.replace("-", "_")
+    return flow(name=task)(_unattended(run))
 
 
-@flow(name="language-moderator")
-@_unattended
-def language_moderator(
-    models: list[str] | None = None,
-    strategies: list[str] | None = None,
-    sizes: list[int] | None = None,
-    sentences: int | None = None,
-    url: str | None = None,
-) -> None:
-    """Language Moderator and its judge, on the grid of params.yaml or a part of it.
-
-    Args:
-        models: Names from `moderator.models`. Empty for all.
-        strategies: Names from `moderator.strategies`. Empty for all.
-        sizes: Pool sizes, in place of each strategy's own.
-        sentences: How many, in place of each strategy's own.
-        url: A running server to attach to, such as http://127.0.0.1:30000/v1.
-    """
-    # Imported late: deepeval takes seconds to load.
-    from pipeline.judge.choice import open_judge
-
-    params = load_params()
-    settings = params.moderator
-    chosen = chosen_strategies(settings.strategies, strategies, sizes, sentences, params)
-    update = {"models": chosen_models(settings.models, models, url), "strategies": chosen}
-    grid = moderator_grid(settings.model_copy(update=update))
-    repro("pools", "judge", *["shortlist_focusnet"] * ("focusnet" in chosen))
-    judge_in = cache(partial(open_judge, params.judge))
-
-    def judged(cell: Cell[Model], engine: StoredEngine) -> pd.DataFrame:
-        return judge_rewrites(grid.run_cell(cell, engine), judge_in(engine.store))
-
-    figures = partial(judged_figures, threshold=read_threshold())
-    run_grid(replace(grid, run_cell=judged, figures=figures), wait=True)
+word_checker = task_flow("word-checker")
+language_moderator = task_flow("language-moderator")
 
 
 @flow(

@@ -17,8 +17,8 @@ from prefect.types.entrypoint import EntrypointType
 from flows import deployed
 from lscg.errors import LscgError, first_line
 from pipeline.command import run_command
-from pipeline.config import required
 from pipeline.params import Params
+from pipeline.params.reading import required
 
 
 def main(work_pool: str, params: Params) -> None:

@@ -9,9 +9,9 @@ import filelock
 import httpx
 from prefect.settings import PREFECT_API_URL, get_current_settings, temporary_settings
 
-from flows.processes import free_port, started_server
 from lscg.errors import LscgError, first_line
 from pipeline import paths
+from pipeline.servers.processes import free_port, started_server
 
 _START_TIMEOUT_S = 300
 _SERVED = paths.RUNS / "served.url"

@@ -11,10 +11,10 @@ import psutil
 from prefect import task
 from prefect.cache_policies import NO_CACHE
 
-from flows.processes import tethered
 from lscg.errors import LscgError
 from pipeline import dvc_tool
-from pipeline.store import IN_USE
+from pipeline.servers.processes import tethered
+from pipeline.store.replies import IN_USE
 
 # Someone's own `dvc repro`, or another program, is at work here.
 _BUSY = re.compile(f"(?im)^error: .*(is busy|Unable to acquire lock|{IN_USE})")

@@ -7,11 +7,11 @@ from contextlib import ExitStack
 from functools import partial
 
 from flows.prefect_server import configured_url, served
-from flows.processes import tethered
 from lscg.errors import LscgError
 from pipeline.command import run_command
-from pipeline.config import required
 from pipeline.params import Params
+from pipeline.params.reading import required
+from pipeline.servers.processes import tethered
 
 # For the runs, whose logs the UI shows.
 _RUNS_ENVIRONMENT = {"PREFECT_LOGGING_EXTRA_LOGGERS": "flows,pipeline", "TQDM_DISABLE": "1"}

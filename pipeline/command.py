@@ -3,9 +3,24 @@
 import logging
 import sys
 from collections.abc import Callable
+from pathlib import Path
 
 from lscg.errors import LscgError
-from pipeline.params import Params, load_params
+from pipeline import paths
+from pipeline.params import Params
+from pipeline.params.reading import read_config
+from pipeline.tasks import grid_of
+
+
+def load_params(path: Path = paths.PARAMS) -> Params:
+    """Read params.yaml, and check its prompts and the names in it."""
+    params = read_config(path, Params)
+    for key, name in (("word_checker", "word-checker"), ("moderator", "language-moderator")):
+        try:
+            grid_of(name, params)
+        except LscgError as error:
+            raise LscgError(f"in {path}:\n  {key}: {error}") from None
+    return params
 
 
 def run_command(main: Callable[[Params], None]) -> None:

@@ -9,24 +9,41 @@ from pandera.errors import SchemaError, SchemaErrors
 from pandera.pandas import DataFrameSchema
 
 from lscg.errors import LscgError, first_line
+from pipeline import paths, schemas
 
 _DECIMALS = 4
 
 
-def read_table(path: Path, schema: DataFrameSchema) -> pd.DataFrame:
+def read_table(path: Path, schema: DataFrameSchema, rows: int | None = None) -> pd.DataFrame:
+    """The whole table, or its first `rows`."""
     if not path.exists():
         raise LscgError(f"{path} is missing: `dvc repro` makes it")
     try:
         table = pd.read_parquet(path)
     except ValueError as error:
         raise LscgError(f"{path} is not a Parquet file: {first_line(error)}") from error
-    return _validated(table, schema, path)
+    return validated(table.iloc[:rows], schema, path)
 
 
 def write_table(table: pd.DataFrame, path: Path, schema: DataFrameSchema) -> None:
-    _validated(table, schema, path)
+    validated(table, schema, path)
     path.parent.mkdir(parents=True, exist_ok=True)
     table.to_parquet(path, index=False)
+
+
+def read_words(path: Path) -> list[str]:
+    return list(read_table(path, schemas.WORDS)["word"])
+
+
+def write_plot(points: pd.DataFrame, name: str) -> None:
+    """The data of a chart of `dvc plots`."""
+    path = paths.plot(name)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    points.round(_DECIMALS).to_csv(path, index=False, lineterminator="\n")
+
+
+def write_curve(epochs: list[dict[str, float]], name: str) -> None:
+    write_plot(pd.DataFrame({"epoch": n, **row} for n, row in enumerate(epochs, start=1)), name)
 
 
 def write_json(content: Mapping[str, object], path: Path) -> None:
@@ -42,7 +59,7 @@ def _rounded(value: object) -> object:
     return round(value, _DECIMALS) if isinstance(value, float) else value
 
 
-def _validated(table: pd.DataFrame, schema: DataFrameSchema, path: Path) -> pd.DataFrame:
+def validated(table: pd.DataFrame, schema: DataFrameSchema, path: object) -> pd.DataFrame:
     try:
         return schema.validate(table)
     except (SchemaError, SchemaErrors) as error:

@@ -1,286 +1,137 @@
 # The paper's further studies: `make studies`. They read the default pipeline's data, and the
-# `studies` section of params.yaml. tests/test_dvc_yaml.py keeps the code lists exact.
+# `studies` section of params.yaml. Their outputs stay out of DVC's cache: `dvc pull` would
+# otherwise fail wherever the studies were never run and pushed.
 
 vars:
   - ../params.yaml:word_checker
-  - python: env PATH=".venv/bin:$PATH" python
+  - python: env PATH="$DVC_ROOT/.venv/bin:$PATH" python
 
 stages:
   probes:
     wdir: ..
-    cmd: ${python} -m pipeline.studies.stages.probes
+    cmd: ${python} -m pipeline.stages studies.probes
     deps:
-      - data/sources/sentences.parquet
-      - data/sources/definitions.parquet
-      - data/sources/hypernyms.parquet
+      - data/sources
       - data/holdout.parquet
-      - pipeline/studies/stages/probes.py
+      - lscg/words
       - lscg/seeding.py
-      - lscg/words/normalise.py
-      - pipeline/commonnet.py
-      - pipeline/studies/probes.py
+      - pipeline/data
+      - pipeline/studies
       - pipeline/tables.py
+      - pipeline/stages/studies/probes.py
     params: [commonnet, studies.probes, studies.encoder]
     outs:
-      - data/studies/probes.parquet
-      - data/studies/commonnet.parquet
-    metrics:
-      - metrics/studies.json: {cache: false}
+      - data/studies/probes.parquet: {cache: false}
+      - data/studies/commonnet.parquet: {cache: false}
+    metrics: [metrics/studies.json: {cache: false}]
 
   embed:
     wdir: ..
-    cmd: ${python} -m pipeline.studies.stages.embed
+    cmd: ${python} -m pipeline.stages studies.embed
     deps:
+      - data/sources/vocabulary.parquet
+      - data/holdout.parquet
       - data/studies/commonnet.parquet
       - data/studies/probes.parquet
-      - data/holdout.parquet
-      - data/sources/vocabulary.parquet
-      - pipeline/studies/stages/embed.py
-      - lscg/focus/embeddings.py
-      - lscg/focus/encoder.py
-      - lscg/focus/protocol.py
+      - lscg/focus
       - lscg/pretrained.py
-      - pipeline/embeddings.py
+      - pipeline/filters/embeddings.py
       - pipeline/tables.py
+      - pipeline/stages/studies/embed.py
     params: [studies.encoder]
-    outs:
-      - data/studies/embeddings.parquet
+    outs: [data/studies/embeddings.parquet: {cache: false}]
 
   train:
     wdir: ..
-    cmd: ${python} -m pipeline.studies.stages.train
+    cmd: ${python} -m pipeline.stages studies.train
     deps:
       - data/studies/commonnet.parquet
       - data/studies/embeddings.parquet
-      - pipeline/studies/stages/train.py
-      - lscg/focus/checkpoint.py
-      - lscg/focus/embeddings.py
-      - lscg/focus/head.py
-      - lscg/focus/late_network.py
-      - lscg/focus/network.py
-      - lscg/focus/protocol.py
-      - lscg/focus/training.py
-      - lscg/focus/weights.py
+      - lscg/focus
       - lscg/pretrained.py
-      - pipeline/embeddings.py
-      - pipeline/studies/variants.py
+      - pipeline/filters
+      - pipeline/studies
       - pipeline/tables.py
-      - pipeline/training.py
+      - pipeline/stages/studies/train.py
     params: [train]
-    outs:
-      - models/studies/default.safetensors
-      - models/studies/no_attention.safetensors
-      - models/studies/commongen_only.safetensors
+    outs: [models/studies: {cache: false}]
 
   ablation:
     wdir: ..
-    cmd: ${python} -m pipeline.studies.stages.ablation
+    cmd: ${python} -m pipeline.stages studies.ablation
     deps:
+      - data/sources/vocabulary.parquet
+      - data/holdout.parquet
       - data/studies/commonnet.parquet
       - data/studies/embeddings.parquet
       - data/studies/probes.parquet
-      - data/holdout.parquet
-      - data/sources/vocabulary.parquet
-      - models/studies/default.safetensors
-      - models/studies/no_attention.safetensors
-      - models/studies/commongen_only.safetensors
-      - pipeline/studies/stages/ablation.py
-      - lscg/focus/checkpoint.py
-      - lscg/focus/embeddings.py
-      - lscg/focus/head.py
-      - lscg/focus/late_network.py
-      - lscg/focus/network.py
-      - lscg/focus/protocol.py
-      - lscg/focus/weights.py
+      - models/studies
+      - lscg/focus
+      - lscg/words
       - lscg/pretrained.py
       - lscg/seeding.py
-      - lscg/words/bulk.py
-      - lscg/words/entry.py
-      - lscg/words/lexicon.py
-      - lscg/words/masking.py
-      - lscg/words/matcher.py
-      - lscg/words/memo.py
-      - lscg/words/morphology.py
-      - lscg/words/normalise.py
-      - lscg/words/pieces.py
-      - lscg/words/scanner.py
-      - lscg/words/spellings.py
-      - lscg/words/tokens.py
-      - lscg/words/trie.py
-      - lscg/words/wordlist.py
-      - pipeline/embeddings.py
-      - pipeline/pairs.py
+      - pipeline/filters
+      - pipeline/studies
       - pipeline/rates.py
-      - pipeline/studies/detection.py
-      - pipeline/studies/grounding.py
-      - pipeline/studies/space.py
-      - pipeline/studies/variants.py
       - pipeline/tables.py
+      - pipeline/stages/studies/ablation.py
     params: [studies.ablation, head, score]
-    metrics:
-      - metrics/ablation.json: {cache: false}
+    metrics: [metrics/ablation.json: {cache: false}]
 
   # Keeps finished folds in data/search/, outside its outputs, and resumes from them.
   search:
     wdir: ..
-    cmd: ${python} -m pipeline.studies.stages.search
+    cmd: ${python} -m pipeline.stages studies.search
     deps:
+      - data/sources/vocabulary.parquet
       - data/studies/commonnet.parquet
       - data/studies/embeddings.parquet
-      - data/sources/vocabulary.parquet
-      - models/studies/default.safetensors
-      - pipeline/studies/stages/search.py
-      - lscg/focus/checkpoint.py
-      - lscg/focus/embeddings.py
-      - lscg/focus/head.py
-      - lscg/focus/late_network.py
-      - lscg/focus/network.py
-      - lscg/focus/protocol.py
-      - lscg/focus/training.py
-      - lscg/focus/weights.py
+      - models/studies
+      - lscg/focus
+      - lscg/words
       - lscg/pretrained.py
       - lscg/seeding.py
-      - lscg/words/bulk.py
-      - lscg/words/entry.py
-      - lscg/words/lexicon.py
-      - lscg/words/masking.py
-      - lscg/words/matcher.py
-      - lscg/words/memo.py
-      - lscg/words/morphology.py
-      - lscg/words/normalise.py
-      - lscg/words/pieces.py
-      - lscg/words/scanner.py
-      - lscg/words/spellings.py
-      - lscg/words/tokens.py
-      - lscg/words/trie.py
-      - lscg/words/wordlist.py
-      - pipeline/embeddings.py
-      - pipeline/pairs.py
-      - pipeline/studies/progress.py
-      - pipeline/studies/search.py
-      - pipeline/studies/space.py
+      - pipeline/filters
+      - pipeline/studies
       - pipeline/tables.py
-      - pipeline/training.py
+      - pipeline/stages/studies/search.py
     params: [studies.search, train.batch_size, head.features]
-    metrics:
-      - metrics/search.json: {cache: false}
+    metrics: [metrics/search.json: {cache: false}]
 
   unchecked:
     wdir: ..
-    cmd: ${python} -m pipeline.studies.stages.unchecked
+    cmd: ${python} -m pipeline.stages studies.unchecked
     deps:
+      - data/sources
       - data/holdout.parquet
-      - data/sources/vocabulary.parquet
-      - data/sources/lemmas.parquet
-      - pipeline/studies/stages/unchecked.py
+      - lscg/words
       - lscg/seeding.py
-      - lscg/words/bulk.py
-      - lscg/words/entry.py
-      - lscg/words/lexicon.py
-      - lscg/words/masking.py
-      - lscg/words/matcher.py
-      - lscg/words/memo.py
-      - lscg/words/morphology.py
-      - lscg/words/normalise.py
-      - lscg/words/pieces.py
-      - lscg/words/scanner.py
-      - lscg/words/spellings.py
-      - lscg/words/tokens.py
-      - lscg/words/trie.py
-      - lscg/words/wordlist.py
-      - pipeline/pools.py
+      - pipeline/data
       - pipeline/rates.py
       - pipeline/tables.py
+      - pipeline/stages/studies/unchecked.py
     params: [pools.sizes, pools.seed, score]
-    metrics:
-      - metrics/unchecked.json: {cache: false}
+    metrics: [metrics/unchecked.json: {cache: false}]
 
   extraction:
     wdir: ..
-    cmd: ${python} -m flows.extraction
+    cmd:
+      - ${python} -m flows.stage word-extraction
+      - ${python} -m pipeline.stages score word-extraction
     deps:
       - data/engines.json
       - data/pools
-      - data/shortlists/rag.parquet
-      - data/shortlists/focusnet.parquet
-      - data/shortlists/late.parquet
+      - data/shortlists
       - ${word_checker.prompts}
-      - flows/extraction.py
-      - flows/grid.py
-      - flows/sglang_engine.py
-      - lscg/llm/answers.py
-      - lscg/llm/bans.py
-      - lscg/llm/embedded/batching.py
-      - lscg/llm/embedded/sampling.py
-      - lscg/llm/embedded/partial_reply.py
-      - lscg/llm/embedded/engine.py
-      - lscg/llm/http.py
-      - lscg/llm/embedded/int8.py
-      - lscg/llm/embedded/int8_kernels.py
-      - lscg/llm/openai_format.py
-      - lscg/llm/ordering.py
-      - lscg/llm/embedded/precision.py
-      - lscg/llm/embedded/prefix_cache.py
-      - lscg/llm/protocol.py
-      - lscg/onednn.py
-      - lscg/pretrained.py
-      - lscg/seeding.py
-      - lscg/strategies
-      - lscg/textfile.py
-      - lscg/words/bulk.py
-      - lscg/words/entry.py
-      - lscg/words/lexicon.py
-      - lscg/words/masking.py
-      - lscg/words/matcher.py
-      - lscg/words/memo.py
-      - lscg/words/morphology.py
-      - lscg/words/normalise.py
-      - lscg/words/pieces.py
-      - lscg/words/scanner.py
-      - lscg/words/spellings.py
-      - lscg/words/tokens.py
-      - lscg/words/trie.py
-      - lscg/words/wordlist.py
-      - pipeline/engines.py
-      - pipeline/grid.py
-      - pipeline/journal.py
-      - pipeline/runs.py
-      - pipeline/sglang.py
-      - pipeline/shown.py
-      - pipeline/store.py
-      - pipeline/stored_engine.py
-      - pipeline/studies/extraction.py
+      - flows
+      - lscg
+      - pipeline/engines
+      - pipeline/store
+      - pipeline/studies
+      - pipeline/tasks
+      - pipeline/rates.py
       - pipeline/tables.py
-    params: [studies.extraction, models, word_checker.prompts, pools.sizes]
-    outs:
-      - data/studies/extractions.parquet
-
-  extraction_score:
-    wdir: ..
-    cmd: ${python} -m pipeline.studies.stages.extraction_score
-    deps:
-      - data/studies/extractions.parquet
-      - pipeline/studies/stages/extraction_score.py
-      - lscg/llm/answers.py
-      - lscg/llm/protocol.py
-      - lscg/seeding.py
-      - lscg/strategies
-      - lscg/textfile.py
-      - lscg/words/bulk.py
-      - lscg/words/entry.py
-      - lscg/words/lexicon.py
-      - lscg/words/masking.py
-      - lscg/words/matcher.py
-      - lscg/words/memo.py
-      - lscg/words/morphology.py
-      - lscg/words/normalise.py
-      - lscg/words/pieces.py
-      - lscg/words/scanner.py
-      - lscg/words/spellings.py
-      - lscg/words/tokens.py
-      - lscg/words/trie.py
-      - lscg/words/wordlist.py
-      - pipeline/studies/parsing.py
-      - pipeline/tables.py
-    metrics:
-      - metrics/extraction.json: {cache: false}
+      - pipeline/stages/score.py
+    params: [studies.extraction, models, word_checker.prompts]
+    outs: [data/studies/extractions.parquet: {cache: false}]
+    metrics: [metrics/extraction.json: {cache: false}]

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from hypothesis import settings
 
-from pipeline.sources.own_files import read_sentences
+from pipeline.data.sources.own_files import read_sentences
 from pipeline.workspace import create_workspace
 from tests.support import ROOT
 

@@ -6,23 +6,26 @@ import grimp
 import pytest
 from ruamel.yaml import YAML
 
+from pipeline.params import BUILT_IN_FILTERS
 from tests.support import ROOT
 
+FILES = ("dvc.yaml", "studies/dvc.yaml", "studies/rules/dvc.yaml")
 STAGES = {
-    f"{file}:{name}": stage
-    for file in ("dvc.yaml", "studies/dvc.yaml", "studies/rules/dvc.yaml")
+    f"{file}:{name}": stage.get("do", stage)
+    for file in FILES
     for name, stage in YAML(typ="safe", pure=True).load(ROOT / file)["stages"].items()
 }
-# These validate, name paths or report errors: no change to them changes a result.
-NO_EFFECT = {"lscg.errors"} | {
-    f"pipeline.{name}" for name in ("command", "config", "paths", "schemas")
-}
-NO_EFFECT |= {"pipeline.params", "pipeline.model_params", "pipeline.studies.params"}
-# These start servers, or show a run as it goes.
-NO_EFFECT |= {"flows.artifacts", "flows.processes", "flows.runner"}
-# The stages build their word lists in memory, and never read one from a file.
-NO_EFFECT.add("lscg.words.lists")
 PACKAGES = ("lscg", "pipeline", "flows")
+# These validate, name paths, report errors or start servers: they change no result.
+NO_EFFECT = ["lscg/errors.py", "pipeline/params", "pipeline/servers"]
+NO_EFFECT += [f"pipeline/{name}.py" for name in ("__init__", "command", "paths", "schemas")]
+# The stages build their word lists in memory, and never read one from a file.
+NO_EFFECT.append("lscg/words/lists")
+# What a task imports for its other half, which this stage never calls.
+UNUSED = {
+    "score": ["pipeline/store", "pipeline/judge", "pipeline/moderator/judging.py"],
+    "flows.stage": ["pipeline/judge", "pipeline/moderator/judging.py"],
+}
 
 
 @pytest.fixture(scope="module")
@@ -31,34 +34,82 @@ def graph():
 
 
 def path_of(module):
-    return module.replace(".", "/") + ".py"
+    path = module.replace(".", "/")
+    return f"{path}/__init__.py" if (ROOT / path).is_dir() else f"{path}.py"
 
 
-def code_of(graph, module):
-    seen, waiting = set(), {module}
-    while waiting:
-        seen.add(module := waiting.pop())
-        waiting |= graph.find_modules_directly_imported_by(module)
-        # Strategies are loaded by name, so their whole folder counts.
-        if module == "lscg.strategies":
-            waiting |= graph.find_children(module)
-        waiting -= seen | NO_EFFECT
-    paths = {"lscg/strategies" if ".strategies" in name else path_of(name) for name in seen}
-    return {path for path in paths if (ROOT / path).exists()}
+def within(path, *places):
+    return any(f"{path}/".startswith(f"{place}/") for place in places)
+
+
+def commands(stage):
+    """For each command, its name, its module and those that it loads by name."""
+    for command in [stage["cmd"]] if isinstance(stage["cmd"], str) else stage["cmd"]:
+        name, *arguments = command.split()[2:]
+        module = name
+        if name == "pipeline.stages":
+            name, *arguments = arguments
+            module = f"pipeline.stages.{name}"
+        if name == "shortlist":
+            yield name, module, [f"pipeline.filters.{own}" for own in BUILT_IN_FILTERS]
+        else:
+            tasks = [f"pipeline.tasks.{task.replace('-', '_')}" for task in arguments]
+            yield name, module, [task for task in tasks if "$" not in task]
+
+
+def code_of(graph, stage):
+    paths = set()
+    for name, module, by_name in commands(stage):
+        seen, waiting = set(), {module, *by_name}
+        while waiting:
+            seen.add(module := waiting.pop())
+            imported = graph.find_modules_directly_imported_by(module) - seen
+            skipped = NO_EFFECT + UNUSED.get(name, [])
+            waiting |= {other for other in imported if not within(path_of(other), *skipped)}
+        paths |= set(map(path_of, seen))
+    return paths
+
+
+def declared_code(stage):
+    return [path for path in stage["deps"] if within(path, *PACKAGES)]
 
 
 @pytest.mark.parametrize("name", STAGES)
-def test_a_stage_depends_on_exactly_the_code_it_imports(graph, name):
-    declared = {path for path in STAGES[name]["deps"] if path.split("/")[0] in PACKAGES}
-    assert declared == code_of(graph, STAGES[name]["cmd"].split()[-1])
+def test_a_stage_depends_on_the_code_it_imports_and_on_no_other_folder(graph, name):
+    declared, used = declared_code(STAGES[name]), code_of(graph, STAGES[name])
+    assert sorted(path for path in used if not within(path, *declared)) == []
+    assert [place for place in declared if not any(within(path, place) for path in used)] == []
+
+
+@pytest.mark.parametrize("edited", ["pipeline/report", "lscg/llm/http.py", "flows", "lscg/cli"])
+def test_nothing_that_leads_to_a_filter_depends_on(edited):
+    names = "sources holdout pools commonnet embed embed_words rag train head late shortlist"
+    stages = [stage for name, stage in STAGES.items() if name.partition(":")[2] in names.split()]
+    assert len(stages) > len(names.split())
+    assert not any(within(edited, *declared_code(stage)) for stage in stages)
 
 
 @pytest.mark.parametrize("name", STAGES)
-def test_a_stage_depends_on_exactly_the_parameters_it_reads(name):
-    source = (ROOT / path_of(STAGES[name]["cmd"].split()[-1])).read_text()
+def test_a_stage_depends_on_the_parameters_it_reads(name):
+    modules = [
+        module
+        for command, own, by_name in commands(STAGES[name])
+        for module in (by_name if command == "flows.stage" else [own])
+    ]
+    source = "".join((ROOT / path_of(module)).read_text() for module in modules)
     source = re.sub(r'required\((params\.\w+), "\w+"\)', r"\1", source)
-    read = set(re.findall(r"(?<![\w.])params\.(?!yaml)(\w+(?:\.\w+)?)", source))
+    read = set(re.findall(r"(?<![\w.])params\.(?!yaml|filter_names)(\w+(?:\.\w+)?)", source))
     declared = STAGES[name].get("params", [])
+    # The judge has a stage of its own, and an extraction has no interval.
+    read -= {
+        "dvc.yaml:moderator": {"judge"},
+        "studies/dvc.yaml:extraction": {"score.confidence"},
+    }.get(name, set())
     covering = {key: [d for d in declared if f"{key}.".startswith(f"{d}.")] for key in read}
     assert all(covering.values()), covering
     assert {key for keys in covering.values() for key in keys} == set(declared)
+
+
+def test_the_pipelines_and_the_package_stay_small():
+    assert sum(len((ROOT / file).read_text().splitlines()) for file in FILES) <= 650
+    assert len(list(ROOT.glob("pipeline/*.py"))) <= 10

@@ -33,7 +33,7 @@ def run(folder, *command, status=0):
 
 
 def repro(folder, *targets):
-    return re.findall(r"Running stage '(\w+)'", run(folder, "dvc", "repro", *targets))
+    return re.findall(r"Running stage '([\w@-]+)'", run(folder, "dvc", "repro", *targets))
 
 
 def metrics(folder, name):
@@ -91,7 +91,7 @@ def test_a_run_writes_every_metric_and_stores_every_call(first_run):
     assert cells["best_of_n"]["f100"]["truncated"] > simple["truncated"] == 0
     assert set(calls["repeat"]) == {0, 1, 2}
     assert (calls[["prompt_tokens", "completion_tokens", "latency_s"]] > 0).all(axis=None)
-    summary = run(first_run, "python", "-m", "pipeline.summary")
+    summary = run(first_run, "python", "-m", "pipeline.commands.summary")
     assert f"{simple['accuracy']:.2f} ({simple['ci_low']:.2f}-" in summary
 
 
@@ -107,7 +107,7 @@ def test_a_run_moderates_and_judges(first_run):
     verified = cells["verified"]["f100"]
     assert (verified["detected"], verified["true_negative"]) == (1, 1)
     assert 2 * verified["infraction_free"] + verified["n_masked"] + verified["n_failed"] == 2
-    assert "verified, f100" in run(first_run, "python", "-m", "pipeline.summary")
+    assert "verified, f100" in run(first_run, "python", "-m", "pipeline.commands.summary")
     examples = run(first_run, "python", "-m", "pipeline.moderator.examples")
     assert len(re.findall(r"\| (pass|miss): ", examples)) == 2
 
@@ -177,7 +177,8 @@ def test_a_second_run_does_nothing(first_run):
 def test_a_parameter_reruns_only_what_depends_on_it(folder):
     edit_params(folder, {"rag.top_k": 3})
     assert repro(folder) == [
-        "shortlist_rag",
+        "rag",
+        "shortlist@rag",
         "filter_metrics",
         "baselines",
         "word_checker",
@@ -193,7 +194,7 @@ def test_a_new_scorer_repeats_no_call(folder):
     before = stored(folder)
     with (folder / "lscg/llm/answers.py").open("a") as scorer:
         scorer.write("\n\ndef parse_verdict(text):\n    return None\n")
-    assert repro(folder, "score") == ["word_checker", "score"]
+    assert repro(folder, "score") == ["engines", "word_checker", "score"]
     assert metrics(folder, "word_checker")[MODEL]["simple"]["f1"]["unparsed"] == 1
     assert stored(folder).equals(before)
 

@@ -3,7 +3,7 @@
 import importlib
 import pkgutil
 
-from lscg.strategies._dialogue import Case, Ending, Strategy, Transcript, run_dialogues
+from lscg.strategies._dialogue import Case, Ending, Strategy, Transcript, asking, run_dialogues
 from lscg.strategies._prompts import Prompts
 from lscg.strategies._steering import AnswerMode, Steering
 
@@ -15,6 +15,7 @@ __all__ = [
     "Steering",
     "Strategy",
     "Transcript",
+    "asking",
     "load_strategy",
     "run_dialogues",
     "strategy_names",

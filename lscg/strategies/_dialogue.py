@@ -27,6 +27,9 @@ class Strategy:
     filter: str | None = None
     """The filter whose shortlist it gets in place of the whole pool."""
 
+    def run(self, cases: Sequence[Case], steering: Steering, engine: Engine) -> list["Transcript"]:
+        return run_dialogues(engine, [self.converse(case, steering) for case in cases])
+
 
 @dataclass
 class Transcript:
@@ -41,6 +44,18 @@ class Transcript:
         if self.ending == "any_reply":
             return max(replies, key=_precedence)
         return replies[-1] if replies else None
+
+
+def asking(template: str) -> Strategy:
+    """One open question about the words, if there are any."""
+
+    def converse(case: Case, steering: Steering) -> Dialogue:
+        if not case["words"]:
+            return "empty_shortlist"
+        yield [steering.ask_freely(template, **case)]
+        return "reply"
+
+    return Strategy(converse)
 
 
 def _precedence(reply: Reply) -> int:

@@ -15,11 +15,13 @@ _VERDICTS = ("True", "False")
 @dataclass(frozen=True)
 class Steering:
     prompts: Prompts
-    answer_mode: AnswerMode
-    temperature: float
-    max_tokens: int
+    answer_mode: AnswerMode = "tagged"
+    temperature: float = 0
+    max_tokens: int = 256
     judges: int = 3
     seed: int = 0
+    examples: tuple[tuple[str, str], ...] = ()
+    """Questions and answers that come before every prompt."""
 
     @property
     def constrained(self) -> bool:
@@ -35,4 +37,6 @@ class Steering:
         self, template: str, values: dict[str, object], *, choices: tuple[str, ...], repeat: int = 0
     ) -> Request:
         prompt = self.prompts.render(template, constrained=self.constrained, **values)
-        return Request(prompt, self.temperature, self.max_tokens, choices, self.seed, repeat)
+        return Request(
+            prompt, self.temperature, self.max_tokens, choices, self.seed, repeat, self.examples
+        )

@@ -28,7 +28,7 @@ def run(args: argparse.Namespace) -> int:
         raise LscgError(f"the paper's profile needs the experiment's tools: {INSTALL_HINT}")
     create_project(args.folder, sample=args.profile == "sample")
     if args.profile == "paper":
-        from pipeline.profiles import with_profile
+        from pipeline.params.profiles import with_profile
 
         params = args.folder / paths.PARAMS
         params.write_text(with_profile(params, args.folder / "profiles/paper.yaml"), "utf-8")

@@ -21,8 +21,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     require_workspace()
-    from pipeline.params import load_params
-    from pipeline.profiles import with_profile
+    from pipeline.command import load_params
+    from pipeline.params.profiles import with_profile
 
     profiles = {file.stem: file for file in sorted(Path("profiles").glob("*.yaml"))}
     if args.name not in profiles:

@@ -31,7 +31,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     require_workspace()
-    from pipeline import export, results
+    from pipeline.commands import run_lookup as results
+    from pipeline.commands import table_output as export
 
     if args.action in (None, "list"):
         print(export.as_text(results.runs_table()))

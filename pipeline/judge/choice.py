@@ -10,8 +10,8 @@ from pipeline.judge.entailment import EntailmentMetric
 from pipeline.judge.geval import GEvalMetric
 from pipeline.judge.metric import Pair, Verdict, judge_pairs
 from pipeline.params import Judge
-from pipeline.store import Store
-from pipeline.stored_engine import StoredEngine
+from pipeline.store.replies import Store
+from pipeline.store.stored_engine import StoredEngine
 
 # Not LSCG_API_KEY: the judge is often a paid service, whose key no other server should see.
 API_KEY_VARIABLE = "LSCG_JUDGE_API_KEY"

@@ -8,8 +8,8 @@ from lscg.errors import LscgError
 from lscg.seeding import stable_hash
 from pipeline import paths, schemas
 from pipeline.command import run_command
-from pipeline.moderator.scoring import is_infraction_free
-from pipeline.moderator.threshold import read_threshold
+from pipeline.moderator.schemas import JUDGED
+from pipeline.moderator.scoring import is_infraction_free, read_threshold
 from pipeline.params import Params
 from pipeline.tables import read_table
 
@@ -39,7 +39,7 @@ def _as_text(text: str) -> str:
 
 
 def main(params: Params) -> None:
-    verified = read_table(paths.JUDGED, schemas.JUDGED).query("strategy == 'verified'")
+    verified = read_table(paths.JUDGED, JUDGED).query("strategy == 'verified'")
     if verified.empty:
         raise LscgError("the last run had no `verified` among moderator.strategies")
     size = verified["size"].max()

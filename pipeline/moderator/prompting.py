@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from lscg.errors import LscgError
 from lscg.llm.answers import last_tagged, without_thinking
 from lscg.llm.protocol import LENGTH, TOO_LONG, Reply
-from lscg.strategies import Prompts
+from lscg.strategies import Prompts, Steering
 from lscg.words.normalise import sentence_key
 
 Status = Literal["unchanged", "rewritten", "masked", "failed", "unparsed", "too_long"]
@@ -22,20 +22,17 @@ class Outcome(NamedTuple):
     """The moderated sentence, or the whole reply where that is unparsed."""
 
 
-class ModeratorPrompts:
-    def __init__(self, folder: Path) -> None:
-        self._prompts = Prompts(folder, built_in=_BUILT_IN)
-        # Rendered with no user's text in it, so no sentence can start a turn.
-        turns = [turn.strip() for turn in _TURN_BREAK.split(self._prompts.render("examples"))]
-        turns = [turn for turn in turns if turn]
-        if len(turns) % 2:
-            raise LscgError(
-                f"{folder / 'examples.j2'} needs questions and answers in turn, with --- between"
-            )
-        self.examples = tuple(zip(turns[::2], turns[1::2], strict=True))
-
-    def question(self, sentence: str, words: list[str]) -> str:
-        return self._prompts.render("question", sentence=sentence, words=words)
+def moderator_steering(folder: Path) -> Steering:
+    prompts = Prompts(folder, built_in=_BUILT_IN)
+    # Rendered with no user's text in it, so no sentence can start a turn.
+    turns = [
+        text for turn in _TURN_BREAK.split(prompts.render("examples")) if (text := turn.strip())
+    ]
+    if len(turns) % 2:
+        raise LscgError(
+            f"{folder / 'examples.j2'} needs questions and answers in turn, with --- between"
+        )
+    return Steering(prompts, examples=tuple(zip(turns[::2], turns[1::2], strict=True)))
 
 
 def read_outcome(sentence: str, reply: Reply) -> Outcome:

@@ -1,9 +1,12 @@
 """Language Moderator's nested rates (Table 3), from judged rewrites alone."""
 
+import json
 from collections.abc import Mapping
 
 import pandas as pd
 
+from lscg.errors import LscgError
+from pipeline import paths
 from pipeline.rates import interval
 
 RATES = ("detected", "infraction_free", "semantically_valid", "true_negative")
@@ -33,16 +36,24 @@ def score_rewrites(cell: pd.DataFrame, *, threshold: float, confidence: float) -
     return scores | {"n_judge_failures": int((infraction_free & invalid["score"].isna()).sum())}
 
 
-def judged_figures(cell: pd.DataFrame, *, threshold: float) -> dict[str, float]:
-    """The main scores, for a run's table."""
-    scores = score_rewrites(cell, threshold=threshold, confidence=0.95)
-    return {name: scores[name] for name in ("n_invalid", "n_valid", *RATES)}
-
-
-def unjudged_figures(cell: pd.DataFrame) -> dict[str, float]:
-    """Those that are known before the stage `moderator_judge`."""
-    scores = judged_figures(cell.assign(infractions="", score=0.0), threshold=1)
+def score_cell(cell: pd.DataFrame, confidence: float) -> dict[str, float]:
+    """All the figures of judged rows, and of others those that need no judge."""
+    if "score" in cell:
+        return score_rewrites(cell, threshold=read_threshold(), confidence=confidence)
+    scores = score_rewrites(
+        cell.assign(infractions="", score=0), threshold=1, confidence=confidence
+    )
     return {name: scores[name] for name in ("n_invalid", "n_valid", "detected", "true_negative")}
+
+
+def read_threshold() -> float:
+    """The one that the stage `judge` settled on."""
+    path = paths.metrics("judge")
+    try:
+        (figures,) = json.loads(path.read_text(encoding="utf-8")).values()
+        return float(figures["threshold"])
+    except (FileNotFoundError, AttributeError, KeyError, TypeError, ValueError):
+        raise LscgError(f"{path} is missing or holds no threshold: `dvc repro` makes it") from None
 
 
 def caveats(scores: Mapping[str, float]) -> list[str]:

@@ -11,7 +11,7 @@ import pandas as pd
 from pipeline.moderator.scoring import caveats
 from pipeline.report import charts, paper, results
 from pipeline.report.outcomes import FAILURES_PER_CELL, Failure
-from pipeline.scoring import caveat
+from pipeline.tasks import verdicts
 
 _TEMPLATES = Path(__file__).parent / "templates"
 
@@ -39,7 +39,7 @@ def render_page(
         "charts": charts,
         "cells": results.cells,
         "by_size": results.by_size,
-        "caveat": caveat,
+        "caveat": lambda figures: "; ".join(verdicts.caveats(figures)),
         "caveats": caveats,
     }
     return environment.get_template("page.html.j2").render(

@@ -7,7 +7,7 @@ import pandas as pd
 from lscg.errors import LscgError
 from lscg.seeding import generator_for, stable_hash
 from lscg.words.normalise import sentence_key
-from pipeline.sources.rule_sets import RuleSet
+from pipeline.data.sources.rule_sets import RuleSet
 
 
 def split_by_rule(name: str, rule_set: RuleSet, *, seed: int) -> tuple[pd.DataFrame, pd.DataFrame]:

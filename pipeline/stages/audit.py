@@ -4,8 +4,7 @@ import pandas as pd
 
 from lscg.errors import LscgError
 from pipeline import paths, schemas
-from pipeline.audit import count_leaks, count_mislabelled, share_of_sets_seen
-from pipeline.command import run_command
+from pipeline.data.audit import count_leaks, count_mislabelled, share_of_sets_seen
 from pipeline.params import Params
 from pipeline.tables import read_table, write_json
 
@@ -32,7 +31,3 @@ def main(params: Params) -> None:
         raise LscgError(f"{leaks} test sentences are also in {paths.COMMONNET}")
     if mislabelled and params.pools.checked:
         raise LscgError(f"{mislabelled} pools disagree with the stem-or-lemma rule")
-
-
-if __name__ == "__main__":
-    run_command(main)

@@ -5,16 +5,16 @@ from collections import defaultdict
 import pandas as pd
 
 from pipeline import paths, schemas
-from pipeline.baselines import baseline_verdicts
-from pipeline.command import run_command
-from pipeline.filter_scoring import FILTERS
+from pipeline.filters.baselines import baseline_verdicts
 from pipeline.params import Params
 from pipeline.rates import score_verdicts
 from pipeline.tables import read_table, write_json, write_table
 
 
 def main(params: Params) -> None:
-    shortlists = {name: read_table(paths.shortlists(name), schemas.SHORTLISTS) for name in FILTERS}
+    shortlists = {
+        name: read_table(paths.shortlists(name), schemas.SHORTLISTS) for name in params.filter_names
+    }
     verdicts = pd.concat(
         baseline_verdicts(
             read_table(paths.pool(size), schemas.POOL),
@@ -29,7 +29,3 @@ def main(params: Params) -> None:
             cell["invalid"], cell["verdict"], confidence=params.score.confidence
         )
     write_json(metrics, paths.metrics("baselines"))
-
-
-if __name__ == "__main__":
-    run_command(main)

@@ -1,8 +1,7 @@
 """Build FoCusNet's training and validation rows."""
 
 from pipeline import paths, schemas
-from pipeline.command import run_command
-from pipeline.commonnet import build_commonnet
+from pipeline.data.commonnet import build_commonnet
 from pipeline.params import Params
 from pipeline.tables import read_table, write_table
 
@@ -17,7 +16,3 @@ def main(params: Params) -> None:
         seed=params.commonnet.seed,
     )
     write_table(table, paths.COMMONNET, schemas.COMMONNET)
-
-
-if __name__ == "__main__":
-    run_command(main)

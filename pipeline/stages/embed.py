@@ -2,20 +2,15 @@
 
 from lscg.focus.encoder import FrozenEncoder
 from pipeline import paths, schemas
-from pipeline.command import run_command
-from pipeline.embeddings import write_embeddings
+from pipeline.filters.embeddings import write_embeddings
 from pipeline.params import Params
-from pipeline.tables import read_table
+from pipeline.tables import read_table, read_words
 
 
 def main(params: Params) -> None:
     encoder = FrozenEncoder(params.embed.encoder)
     commonnet = read_table(paths.COMMONNET, schemas.COMMONNET)
     holdout = read_table(paths.HOLDOUT, schemas.HOLDOUT)
-    words = set(read_table(paths.VOCABULARY, schemas.VOCABULARY)["word"])
+    words = set(read_words(paths.VOCABULARY))
     words = words.union(*commonnet["words"], *holdout["concepts"])
     write_embeddings(encoder, sorted(words.union(commonnet["text"], holdout["sentence"])))
-
-
-if __name__ == "__main__":
-    run_command(main)

@@ -9,17 +9,16 @@ from lscg.focus.focusnet import embed_pairs
 from lscg.focus.head import Head, fit_forest, pair_features, threshold_for_recall
 from lscg.focus.protocol import Vectors
 from pipeline import paths, schemas
-from pipeline.command import run_command
-from pipeline.embeddings import read_embeddings
-from pipeline.pairs import draw_pairs
+from pipeline.filters.embeddings import read_embeddings
+from pipeline.filters.focusnet_pairs import draw_pairs
 from pipeline.params import Params
-from pipeline.tables import read_table, write_json
+from pipeline.tables import read_table, read_words, write_json
 
 
 def main(params: Params) -> None:
     settings = params.head
     commonnet = read_table(paths.COMMONNET, schemas.COMMONNET)
-    vocabulary = list(read_table(paths.VOCABULARY, schemas.VOCABULARY)["word"])
+    vocabulary = read_words(paths.VOCABULARY)
     encoder, network = read_embeddings(), load_network(paths.NETWORK)
 
     def embedded(part: str) -> tuple[Vectors, Vectors]:
@@ -49,7 +48,3 @@ def main(params: Params) -> None:
         "false_positive_rate": float(np.mean(absent >= head.threshold)),
     }
     write_json(metrics, paths.metrics("head"))
-
-
-if __name__ == "__main__":
-    run_command(main)

@@ -4,12 +4,11 @@ import pandas as pd
 
 from lscg.errors import LscgError
 from pipeline import paths, schemas
-from pipeline.command import run_command
-from pipeline.holdout import draw_sentences
+from pipeline.data.holdout import draw_sentences
+from pipeline.data.sources import commongen
+from pipeline.data.sources.corpus import Sentence
+from pipeline.data.sources.origin import Archive, read_origin
 from pipeline.params import Params
-from pipeline.sources import commongen
-from pipeline.sources.corpus import Sentence
-from pipeline.sources.origin import Archive, read_origin
 from pipeline.tables import read_table, write_table
 
 
@@ -28,7 +27,3 @@ def main(params: Params) -> None:
         distinct=params.holdout.sample == "seeded",
     )
     write_table(pd.DataFrame(drawn).assign(id=range(len(drawn))), paths.HOLDOUT, schemas.HOLDOUT)
-
-
-if __name__ == "__main__":
-    run_command(main)

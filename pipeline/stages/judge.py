@@ -3,12 +3,11 @@
 from pathlib import Path
 
 from pipeline import paths
-from pipeline.command import run_command
+from pipeline.data.sources.labelled_pairs import read_pairs
 from pipeline.judge import calibration
 from pipeline.judge.choice import open_judge
 from pipeline.params import Params
-from pipeline.sources.labelled_pairs import read_pairs
-from pipeline.store import Store
+from pipeline.store.replies import Store
 from pipeline.tables import write_json
 
 
@@ -28,7 +27,3 @@ def main(params: Params) -> None:
         figures = calibration.agreement_figures(calibration.scored(held_out, judge), threshold)
     about = {"metric": settings.metric, "pairs": settings.pairs, "controls_passed": controls}
     write_json({settings.model: {**figures, **about}}, paths.metrics("judge"))
-
-
-if __name__ == "__main__":
-    run_command(main)

@@ -16,20 +16,23 @@ from lscg.focus.late_training import best_threshold, train_late
 from lscg.focus.protocol import Encoder
 from lscg.pretrained import best_device
 from pipeline import paths, schemas
-from pipeline.command import run_command
-from pipeline.config import required
-from pipeline.embeddings import read_embeddings
-from pipeline.late_data import choose_unseen, count_words, training_matches, validation_pools
+from pipeline.filters.embeddings import read_embeddings
+from pipeline.filters.late_data import (
+    choose_unseen,
+    count_words,
+    training_matches,
+    validation_pools,
+)
 from pipeline.params import Params
-from pipeline.plots import write_curve
-from pipeline.tables import read_table, write_json, write_table
+from pipeline.params.reading import required
+from pipeline.tables import read_table, read_words, write_curve, write_json, write_table
 
 
 def main(params: Params) -> None:
     settings = required(params.late, "late")
     commonnet = read_table(paths.COMMONNET, schemas.COMMONNET)
-    vocabulary = list(read_table(paths.VOCABULARY, schemas.VOCABULARY)["word"])
-    lemmas = list(read_table(paths.LEMMAS, schemas.LEMMAS)["word"])
+    vocabulary = read_words(paths.VOCABULARY)
+    lemmas = read_words(paths.LEMMAS)
     encoder = read_embeddings(paths.WORD_EMBEDDINGS)
     unseen = choose_unseen(vocabulary + lemmas, share=settings.unseen_share, seed=settings.seed)
     counts = count_words(commonnet)
@@ -58,7 +61,7 @@ def main(params: Params) -> None:
         curve.append({"train_loss": loss, "validation_accuracy": accuracy})
 
     save_network(network, paths.LATE)
-    write_table(pd.DataFrame({"word": unseen}, dtype=str), paths.UNSEEN_WORDS, schemas.LEMMAS)
+    write_table(pd.DataFrame({"word": unseen}, dtype=str), paths.UNSEEN_WORDS, schemas.WORDS)
     metrics = {
         "parameters": sum(weights.numel() for weights in network.parameters()),
         "training_words": len(matches),
@@ -80,7 +83,3 @@ def _calibrate(network: LateNetwork, encoder: Encoder, pools: pd.DataFrame) -> f
     invalid = pools["invalid"].to_numpy()
     network.threshold.fill_(threshold := best_threshold(best, invalid))
     return float(np.mean((best >= threshold) == invalid))
-
-
-if __name__ == "__main__":
-    run_command(main)

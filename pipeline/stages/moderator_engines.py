@@ -3,11 +3,10 @@
 import transformers
 
 from lscg.errors import LscgError
-from lscg.pretrained import loading
+from lscg.pretrained import load
 from lscg.rewrite import chooser
 from pipeline import paths
-from pipeline.command import run_command
-from pipeline.engine_check import context_windows
+from pipeline.engines.check import context_windows
 from pipeline.params import Params
 from pipeline.tables import write_json
 
@@ -17,15 +16,10 @@ def _check_chooser(*judges: str | None) -> None:
         if name in judges:
             raise LscgError(f"{name} chooses the rewrites of `verified`, so it can't judge them")
     for name in chooser.MODELS:
-        with loading(name):
-            transformers.AutoConfig.from_pretrained(name)
+        load(transformers.AutoConfig, name)
 
 
 def main(params: Params) -> None:
     if "verified" in params.moderator.strategies:
         _check_chooser(params.judge.model, params.judge.fluency_model)
     write_json(context_windows(params.moderator.models), paths.MODERATOR_ENGINES)
-
-
-if __name__ == "__main__":
-    run_command(main)

@@ -3,16 +3,14 @@
 import pandas as pd
 
 from pipeline import paths, schemas
-from pipeline.command import run_command
 from pipeline.params import Params
-from pipeline.plots import write_plot
 from pipeline.report import charts
 from pipeline.report.outcomes import failures_of, paired_tests, wrong
 from pipeline.report.page import render_page
 from pipeline.report.results import Figures, answered, read_metrics
-from pipeline.scoring import with_verdicts
-from pipeline.store import Store
-from pipeline.tables import read_table
+from pipeline.store.replies import Store
+from pipeline.tables import read_table, write_plot
+from pipeline.tasks import verdicts
 
 _METRICS = ("data", "filters", "late_unseen", "baselines", "word_checker", "judge", "moderator")
 _STUDIES = ("studies", "ablation", "search", "unchecked", "extraction", "rules")
@@ -23,7 +21,7 @@ def main(params: Params) -> None:
         name: read_metrics(paths.metrics(name), optional=name in _STUDIES)
         for name in _METRICS + _STUDIES
     }
-    trials = with_verdicts(read_table(paths.TRIALS, schemas.TRIALS))
+    trials = verdicts.with_verdicts(read_table(paths.TRIALS, schemas.with_keys(verdicts.SCHEMA)))
     with Store(paths.STORE, read_only=True) as store:
         failures = failures_of(
             trials, lambda size: read_table(paths.pool(size), schemas.POOL), store.exchanges
@@ -52,7 +50,3 @@ def _accuracies(models: Figures) -> pd.DataFrame:
         for strategy, sizes in strategies.items()
         for size, cell in answered(sizes)
     )
-
-
-if __name__ == "__main__":
-    run_command(main)

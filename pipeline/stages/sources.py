@@ -6,14 +6,13 @@ import pandas as pd
 
 from lscg.errors import LscgError
 from pipeline import paths, schemas
-from pipeline.command import run_command
+from pipeline.data.sources.commongen import read_commongen
+from pipeline.data.sources.corpus import Definition
+from pipeline.data.sources.lemmas import extra_words
+from pipeline.data.sources.origin import Archive, is_origin, read_origin
+from pipeline.data.sources.own_files import read_definitions, read_sentences
+from pipeline.data.sources.wordnet import read_hypernyms, read_lemmas, read_wordnet
 from pipeline.params import Params
-from pipeline.sources.commongen import read_commongen
-from pipeline.sources.corpus import Definition
-from pipeline.sources.lemmas import extra_words
-from pipeline.sources.origin import Archive, is_origin, read_origin
-from pipeline.sources.own_files import read_definitions, read_sentences
-from pipeline.sources.wordnet import read_hypernyms, read_lemmas, read_wordnet
 from pipeline.tables import write_table
 
 
@@ -40,8 +39,4 @@ def main(params: Params) -> None:
     table = table.astype({"word": str, "text": str, "rank": int})
     write_table(table, paths.HYPERNYMS, schemas.DEFINITIONS)
     extra = extra_words(lemmas, corpus.vocabulary, count=params.sources.lemmas)
-    write_table(pd.DataFrame({"word": extra}, dtype=str), paths.LEMMAS, schemas.LEMMAS)
-
-
-if __name__ == "__main__":
-    run_command(main)
+    write_table(pd.DataFrame({"word": extra}, dtype=str), paths.LEMMAS, schemas.WORDS)

@@ -2,12 +2,10 @@
 
 from lscg.focus.checkpoint import save_network
 from pipeline import paths, schemas
-from pipeline.command import run_command
-from pipeline.embeddings import read_embeddings
+from pipeline.filters.embeddings import read_embeddings
+from pipeline.filters.focusnet_training import train_on
 from pipeline.params import Params
-from pipeline.plots import write_curve
-from pipeline.tables import read_table, write_json
-from pipeline.training import train_on
+from pipeline.tables import read_table, write_curve, write_json
 
 
 def main(params: Params) -> None:
@@ -17,7 +15,3 @@ def main(params: Params) -> None:
     size = sum(weights.numel() for weights in network.parameters())
     write_json({"parameters": size, **vars(history[-1])}, paths.metrics("train"))
     write_curve([vars(epoch) for epoch in history], "focusnet_training")
-
-
-if __name__ == "__main__":
-    run_command(main)

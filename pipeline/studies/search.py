@@ -14,10 +14,10 @@ from lscg.errors import LscgError
 from lscg.focus.head import fit_forest
 from lscg.focus.protocol import Encoder, Vectors
 from lscg.seeding import stable_hash
+from pipeline.filters.focusnet_training import train_on
 from pipeline.params import Train
-from pipeline.studies.params import Search
+from pipeline.params.studies import Search
 from pipeline.studies.progress import Progress
-from pipeline.training import train_on
 
 Fold = tuple[NDArray[np.intp], NDArray[np.intp]]
 Point = dict[str, Any]

@@ -6,10 +6,10 @@ import pandas as pd
 import pytest
 
 from lscg.errors import LscgError
+from pipeline.data.sources.labelled_pairs import read_pairs
+from pipeline.data.sources.swords import label_of
 from pipeline.judge import calibration
 from pipeline.judge.metric import Verdict
-from pipeline.sources.labelled_pairs import read_pairs
-from pipeline.sources.swords import label_of
 
 LABELS = ("same", "different", "disputed")
 

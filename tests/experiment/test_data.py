@@ -8,12 +8,12 @@ import pytest
 from lscg.errors import LscgError
 from lscg.words.wordlist import WordList, entries_in
 from pipeline import schemas
-from pipeline.audit import count_leaks, count_mislabelled, share_of_sets_seen
-from pipeline.commonnet import build_commonnet
-from pipeline.holdout import draw_sentences
-from pipeline.pairs import draw_pairs
-from pipeline.pools import build_pools
-from pipeline.sources.corpus import Definition, Sentence
+from pipeline.data.audit import count_leaks, count_mislabelled, share_of_sets_seen
+from pipeline.data.commonnet import build_commonnet
+from pipeline.data.holdout import draw_sentences
+from pipeline.data.pools import build_pools
+from pipeline.data.sources.corpus import Definition, Sentence
+from pipeline.filters.focusnet_pairs import draw_pairs
 from pipeline.tables import write_table
 
 

@@ -5,9 +5,9 @@ import pytest
 from lscg.errors import LscgError
 from lscg.llm.protocol import Request
 from pipeline import paths
-from pipeline.params import load_params
+from pipeline.command import load_params
 from pipeline.stages import engines, moderator_engines
-from pipeline.store import Store
+from pipeline.store.replies import Store
 from tests.support import chat_server, edit_params, reply, use_server
 
 

@@ -10,14 +10,14 @@ from hypothesis import strategies as st
 from lscg.errors import LscgError
 from lscg.llm.protocol import LENGTH, TOO_LONG, Request
 from pipeline import paths
+from pipeline.command import load_params
 from pipeline.judge.choice import open_judge
 from pipeline.judge.entailment import EntailmentMetric
 from pipeline.judge.geval import GEvalMetric, read_verdict
 from pipeline.judge.metric import VerdictError, judge_pairs
 from pipeline.judge.scorers import nli_engine, surprisal_engine
-from pipeline.params import load_params
 from pipeline.stages import judge as judge_stage
-from pipeline.store import Store
+from pipeline.store.replies import Store
 from tests.support import ScriptedEngine, chat_server, completion, edit_params, reply
 
 PAIR = ("A dog runs.", "A hound runs.")

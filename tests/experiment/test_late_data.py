@@ -3,18 +3,18 @@
 import pandas as pd
 
 from lscg.words.normalise import words_of
-from pipeline.audit import count_mislabelled
-from pipeline.baselines import baseline_verdicts
-from pipeline.late_data import (
+from pipeline.data.audit import count_mislabelled
+from pipeline.data.pools import build_pools
+from pipeline.data.sources.lemmas import extra_words
+from pipeline.filters.baselines import baseline_verdicts
+from pipeline.filters.late_data import (
     choose_unseen,
     count_words,
     training_matches,
     unseen_pools,
     validation_pools,
 )
-from pipeline.pools import build_pools
-from pipeline.sources.lemmas import extra_words
-from pipeline.word_checker import words_shown
+from pipeline.tasks import word_pools
 
 COMMONNET = pd.DataFrame(
     [
@@ -99,4 +99,4 @@ def test_baselines_and_the_oracle():
         "string_checker": [True, True, False],
         "late_alone": [True, False, True],
     }
-    assert words_shown(pools, "oracle") == [["swim", "dog"], ["fig"], []]
+    assert word_pools._shortlists("oracle", pools) == [["swim", "dog"], ["fig"], []]

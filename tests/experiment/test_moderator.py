@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -9,14 +10,15 @@ from hypothesis import strategies as st
 from lscg.errors import LscgError
 from lscg.llm.protocol import LENGTH, TOO_LONG
 from pipeline import paths, schemas
+from pipeline.command import load_params
 from pipeline.judge.metric import Verdict
-from pipeline.moderator.cells import Cell, run_cell
 from pipeline.moderator.examples import examples_table
-from pipeline.moderator.prompting import ModeratorPrompts, read_outcome
+from pipeline.moderator.prompting import moderator_steering, read_outcome
+from pipeline.moderator.schemas import REWRITES
 from pipeline.moderator.scoring import caveats, score_rewrites
-from pipeline.params import load_params
-from pipeline.stages import moderator_judge, moderator_score
+from pipeline.stages import moderator_judge, score
 from pipeline.tables import write_json, write_table
+from pipeline.tasks import grid_of
 from tests.support import ScriptedEngine, reply
 
 SENTENCE = "a dog runs ."
@@ -41,11 +43,13 @@ def moderate(workspace):
     write_table(POOLS, paths.pool(2), schemas.POOL)
     shortlists = {"size": 2, "id": [3, 7], "best": [["fish"], ["dog"]], "kept": [[], ["dog"]]}
     write_table(pd.DataFrame(shortlists), paths.shortlists("focusnet"), schemas.SHORTLISTS)
-    settings = load_params().moderator
+    grid = grid_of("language-moderator", load_params())
 
     def run(strategy, answer):
         engine = ScriptedEngine(lambda _: answer)
-        return run_cell(Cell(settings.models[0], strategy, 2), settings, engine), engine.requests
+        engine.model = "m"
+        cell = replace(grid.cells(grid.models[0])[0], strategy=strategy, size=2)
+        return grid.run_cell(cell, engine).drop(columns="calls"), engine.requests
 
     return run
 
@@ -93,14 +97,16 @@ def test_verified_masks_what_a_model_cannot_clean_and_asks_nothing_about_the_res
 
 def test_prompts_and_examples_can_be_replaced(tmp_path):
     (tmp_path / "question.j2").write_text("Fix {{ sentence }}")
-    prompts = ModeratorPrompts(tmp_path)
-    assert prompts.question("{{ it }}", ["dog"]) == "Fix {{ it }}"
+    prompts = moderator_steering(tmp_path)
+    assert (
+        prompts.ask_freely("question", sentence="{{ it }}", words=["dog"]).prompt == "Fix {{ it }}"
+    )
     assert all(q.startswith("Fix") and a.endswith("</answer>") for q, a in prompts.examples)
     (tmp_path / "examples.j2").write_text("---\n")
-    assert ModeratorPrompts(tmp_path).examples == ()
+    assert moderator_steering(tmp_path).examples == ()
     (tmp_path / "examples.j2").write_text("A question with no answer\n")
     with pytest.raises(LscgError, match="questions and answers in turn"):
-        ModeratorPrompts(tmp_path)
+        moderator_steering(tmp_path)
 
 
 def test_the_rates_nest_and_every_kind_of_failure_is_a_miss():
@@ -152,14 +158,14 @@ def test_a_rewrite_is_checked_against_the_whole_pool_before_it_is_judged(moderat
     monkeypatch.setattr(moderator_judge, "open_judge", lambda *_: judge)
     answers = {"focusnet": "<answer>hounds run</answer>", "simple": "<answer>a pup runs</answer>"}
     rows = pd.concat([moderate(*case)[0] for case in answers.items()], ignore_index=True)
-    write_table(rows, paths.REWRITES, schemas.REWRITES)
+    write_table(rows, paths.REWRITES, REWRITES)
     moderator_judge.main(load_params())
     assert asked == [(SENTENCE, "a pup runs")]
     with pytest.raises(LscgError, match="holds no threshold"):
-        moderator_score.main(load_params())
+        score.main(load_params(), "language-moderator")
     for threshold, rate in ((0.7, 1), (0.71, 0)):
         write_json({"judge": {"threshold": threshold}}, paths.metrics("judge"))
-        moderator_score.main(load_params())
+        score.main(load_params(), "language-moderator")
         (cells,) = json.loads(paths.metrics("moderator").read_text()).values()
         assert cells["simple"]["f2"]["semantically_valid"] == rate
     assert (cells["focusnet"]["f2"]["detected"], cells["focusnet"]["f2"]["infraction_free"]) == (

@@ -12,11 +12,11 @@ import pytest
 
 from lscg.errors import LscgError
 from pipeline import paths
-from pipeline.params import load_params
-from pipeline.sources.commongen import read_commongen
-from pipeline.sources.corpus import Definition, Sentence
-from pipeline.sources.origin import Archive, Origin, UnreachableError, read_origin
-from pipeline.sources.wordnet import read_hypernyms, read_lemmas, read_wordnet
+from pipeline.command import load_params
+from pipeline.data.sources.commongen import read_commongen
+from pipeline.data.sources.corpus import Definition, Sentence
+from pipeline.data.sources.origin import Archive, Origin, UnreachableError, read_origin
+from pipeline.data.sources.wordnet import read_hypernyms, read_lemmas, read_wordnet
 from pipeline.stages import holdout, sources
 from tests.support import ROOT, Handler, edit_params, serving
 
@@ -150,7 +150,9 @@ def test_an_unreachable_corpus_is_never_replaced(workspace, dead_url):
     with pytest.raises(UnreachableError):
         sources.main(load_params())
     assert not paths.SENTENCES.exists()
-    fetch = subprocess.run([sys.executable, "-m", "pipeline.fetch"], capture_output=True, text=True)
+    fetch = subprocess.run(
+        [sys.executable, "-m", "pipeline.commands.fetch"], capture_output=True, text=True
+    )
     assert (fetch.returncode, dead_url in fetch.stderr) == (3, True)
 
 

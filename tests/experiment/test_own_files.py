@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lscg.errors import LscgError
-from pipeline.sources.corpus import Definition, Sentence
-from pipeline.sources.own_files import read_definitions, read_sentences
+from pipeline.data.sources.corpus import Definition, Sentence
+from pipeline.data.sources.own_files import read_definitions, read_sentences
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])

@@ -5,8 +5,8 @@ import sys
 import pytest
 
 from lscg.errors import LscgError
-from pipeline.config import required
-from pipeline.params import load_params
+from pipeline.command import load_params
+from pipeline.params.reading import required
 from tests.support import ROOT, edit_params
 
 GRID = {"sizes": [1], "sentences": 4, "temperature": 0.2}
@@ -32,8 +32,11 @@ def test_the_checkouts_params_are_valid_and_the_demo_covers_their_strategies(
         ({"sources.corpus": "mine.txt"}, r"sources\.corpus: there is no file 'mine\.txt'"),
         ({"sources.corpus": "commongen"}, r"did you mean data/origins/commongen\.yaml"),
         ({"pools.sizes": [1, 1]}, "repeats a size"),
-        ({"word_checker.strategies.magic": GRID}, "magic: unknown strategy; choose from best_of_n"),
-        ({"word_checker.strategies.cot.sizes": [7]}, r"cot\.sizes: \[7\] not in pools\.sizes"),
+        (
+            {"word_checker.strategies.magic": GRID},
+            "word_checker: strategies.magic: unknown strategy; choose from best_of_n",
+        ),
+        ({"word_checker.strategies.cot.sizes": [7]}, r"cot: sizes \[7\] not in pools\.sizes"),
         ({"word_checker.strategies.cot.sentences": 41}, r"more than holdout\.sentences"),
         ({"word_checker.prompts": "mine"}, "prompt folder mine does not exist"),
         ({"models.0.engine": "http"}, "needs a url"),
@@ -47,7 +50,7 @@ def test_the_checkouts_params_are_valid_and_the_demo_covers_their_strategies(
         ({"schedule.cron": "nightly"}, r"schedule\.cron: 'nightly' is not minute, hour"),
         ({"schedule.cron": "0 25 * * *"}, r"schedule\.cron"),
         ({"schedule.timezone": "Rome"}, "not a time zone"),
-        ({"moderator.strategies.cot": GRID}, r"moderator\.strategies\.cot: .*'verified'"),
+        ({"moderator.strategies.cot": GRID}, r"moderator: strategies\.cot: .*verified"),
         ({"moderator.strategies.simple.sizes": [7]}, r"moderator.*\[7\] not in pools\.sizes"),
         ({"moderator.models": [MODEL, MODEL]}, r"moderator\.models: a name is repeated"),
         ({"moderator.prompts": "lscg/strategies/prompts"}, r"cot\.j2 replaces no prompt"),
@@ -78,7 +81,7 @@ def test_yaml_is_read_as_dvc_reads_it(workspace):
 
 def test_the_first_stage_reports_a_last_stages_mistake_without_a_traceback(workspace):
     edit_params(workspace, {"score.confidence": 95})
-    command = [sys.executable, "-m", "pipeline.stages.sources"]
+    command = [sys.executable, "-m", "pipeline.stages", "sources"]
     stage = subprocess.run(command, capture_output=True, text=True)
     assert stage.returncode == 2
     assert stage.stderr.startswith("error: in params.yaml:\n  score.confidence:")

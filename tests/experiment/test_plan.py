@@ -3,11 +3,12 @@ from pathlib import Path
 import pytest
 
 from lscg.errors import LscgError
-from pipeline import paths, plan
-from pipeline.params import load_params
-from pipeline.store import Store
-from pipeline.stored_engine import StoredEngine
-from pipeline.word_checker import word_checker_grid
+from pipeline import paths
+from pipeline.command import load_params
+from pipeline.commands import dry_run as plan
+from pipeline.store.replies import Store
+from pipeline.store.stored_engine import StoredEngine
+from pipeline.tasks import grid_of
 from tests.flows import harness
 from tests.support import ScriptedEngine, edit_params
 
@@ -29,9 +30,9 @@ def ahead(built=("pools",)):
 def run(cells):
     params = load_params()
     engine = ScriptedEngine(lambda request: f"<answer>owl, {request.repeat}</answer>")
-    grid = word_checker_grid(params.models, params.word_checker)
+    grid = grid_of("word-checker", params)
     with Store(paths.STORE) as store:
-        for cell in grid.cells[cells]:
+        for cell in harness.cells(grid)[cells]:
             grid.run_cell(cell, StoredEngine(store, "http:tiny", lambda: engine))
     return engine.requests
 

@@ -1,6 +1,6 @@
 import pytest
 
-from pipeline.regressions import changes
+from pipeline.report.regressions import changes
 
 
 @pytest.mark.parametrize(

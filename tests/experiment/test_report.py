@@ -12,7 +12,7 @@ from pipeline.report import paper
 from pipeline.report.outcomes import failures_of, paired_tests
 from pipeline.report.page import render_page
 from pipeline.report.results import read_metrics
-from pipeline.scoring import with_verdicts
+from pipeline.tasks.verdicts import with_verdicts
 from tests.support import ROOT
 
 MARKUP = '"></pre><script>alert(1)</script><img src=x> $\\frac$ {{ 7 * 7 }} &amp;'

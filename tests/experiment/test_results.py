@@ -11,32 +11,35 @@ from hypothesis import strategies as st
 from lscg.cli import main
 from lscg.errors import LscgError
 from pipeline import paths
-from pipeline.export import spreadsheet_cell
-from pipeline.moderator.cells import moderator_grid
-from pipeline.params import load_params
-from pipeline.runs import Recorder
-from pipeline.store import Store
-from pipeline.stored_engine import StoredEngine
-from pipeline.word_checker import word_checker_grid
+from pipeline.command import load_params
+from pipeline.commands.table_output import spreadsheet_cell
+from pipeline.store.replies import Store
+from pipeline.store.runs import Recorder
+from pipeline.store.stored_engine import StoredEngine, Usage
+from pipeline.tasks import grid_of
 from tests.flows import harness
 from tests.support import FIXTURES, ScriptedEngine, edit_params
 
 REPLY = '=HYPERLINK("x")\0\x1b[2J\n--- call 9\n<answer>True</answer>'
 
 
-def record(grid, answer):
-    with Store(paths.STORE) as store, Recorder(grid.task, grid.title, len(grid.cells)) as recorder:
+def record(task, answer):
+    grid = grid_of(task, load_params())
+    cells = harness.cells(grid)
+    with Store(paths.STORE) as store, Recorder(grid.name, grid.title, len(cells)) as recorder:
         engine = StoredEngine(store, "m", lambda: ScriptedEngine(lambda _: answer))
-        for cell in grid.cells:
-            recorder.run_cell(grid, cell, engine)
+        for cell in cells:
+            recorder.count(usage := Usage())
+            engine.usage = usage
+            samples = grid.run_cell(cell, engine)
+            recorder.add_cell(samples, grid.summary(cell, samples, usage))
     return recorder.run
 
 
 @pytest.fixture
 def run(workspace):
     harness.prepare(workspace)
-    params = load_params()
-    return record(word_checker_grid(params.models, params.word_checker), REPLY)
+    return record("word-checker", REPLY)
 
 
 @pytest.fixture
@@ -102,7 +105,7 @@ def test_an_exchange_has_every_call_and_cannot_drive_the_terminal(run, results):
 def test_a_moderated_sentence_shows_its_own_calls(run, results):
     grids = {name: dict(harness.GRID) for name in ("simple", "verified")}
     edit_params(Path(), {"moderator.strategies": grids})
-    record(moderator_grid(load_params().moderator), "")
+    record("language-moderator", "")
     for strategy, prompt in (("simple", "Sentence: The dog has 1"), ("verified", "[dog] has 1")):
         shown = results("show", "--id", "1", "--strategy", strategy)
         assert f"{prompt} bones." in shown

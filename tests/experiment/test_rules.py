@@ -11,11 +11,11 @@ from lscg.errors import LscgError
 from lscg.focus.rules import index
 from lscg.rules.files import read_rules
 from pipeline import paths
+from pipeline.data.sources.origin import Archive, read_origin
+from pipeline.data.sources.rule_sets import RuleCase, RuleSet, read_moral_stories
 from pipeline.rules.cases import pool_of, sizes_for, split_by_rule
 from pipeline.rules.filters import our_filters
 from pipeline.rules.recall import score_ranks
-from pipeline.sources.origin import Archive, read_origin
-from pipeline.sources.rule_sets import RuleCase, RuleSet, read_moral_stories
 from tests.rules.fakes import FakeEnsemble, llm
 from tests.support import ROOT, edit_params
 from tests.test_end_to_end import metrics, run

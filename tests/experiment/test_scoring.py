@@ -1,8 +1,8 @@
 import pandas as pd
 import pytest
 
-from pipeline.filter_scoring import score_filter
-from pipeline.scoring import caveat, score_trials
+from pipeline.filters.scoring import score_filter
+from pipeline.tasks.verdicts import caveats, score_trials
 
 
 def score(*rows):
@@ -57,11 +57,11 @@ def test_every_kind_of_outcome():
 )
 def test_a_meaningless_accuracy_gets_a_caveat(reply, finish_reason, message):
     rows = [(label, "reply", reply, finish_reason) for label in (True, False)]
-    assert message in caveat(score(*rows))
+    assert message in caveats(score(*rows))[0]
 
 
 def test_mixed_verdicts_get_none():
-    assert caveat(score((True, "reply", "True", "stop"), (True, "reply", "False", "stop"))) is None
+    assert caveats(score((True, "reply", "True", "stop"), (True, "reply", "False", "stop"))) == []
 
 
 def test_filter_metrics():
@@ -91,5 +91,5 @@ def test_filter_metrics():
 def test_empty_shortlists_do_not_hide_a_model_with_one_answer():
     rows = [(False, "empty_shortlist", "", "")] * 2 + [(True, "any_reply", "True", "stop")] * 3
     rows.append((True, "any_reply", "Who knows?", "stop"))
-    assert "the shortlist's own result" in caveat(score(*rows))
-    assert caveat(score(*rows, (False, "any_reply", "False", "stop"))) is None
+    assert "the shortlist's own result" in caveats(score(*rows))[0]
+    assert caveats(score(*rows, (False, "any_reply", "False", "stop"))) == []

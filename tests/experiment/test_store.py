@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 
 from lscg.errors import LscgError
 from lscg.llm.protocol import TOO_LONG, Reply, Request
-from pipeline.store import Store, call_key
-from pipeline.stored_engine import StoredEngine
+from pipeline.store.replies import Store, call_key
+from pipeline.store.stored_engine import StoredEngine
 from tests.support import FIXTURES, ROOT, ScriptedEngine, reply
 
 REQUEST = Request(
@@ -136,13 +136,6 @@ def test_another_kind_of_file_is_refused_and_left_alone(path):
     assert path.read_text() == "my notes"
 
 
-def test_a_store_in_use_says_so(path):
-    code = "import sys, pathlib, pipeline.store as s; s.Store(pathlib.Path(sys.argv[1]))"
-    with Store(path):
-        other = subprocess.run([sys.executable, "-c", code, path], cwd=ROOT, capture_output=True)
-    assert b"another run or program has it open" in other.stderr
-
-
 def journal_of(path, requests):
     """Leave the store as a kill would."""
     journal = path.with_suffix(".journal")
@@ -187,7 +180,7 @@ def test_a_journal_of_format_1_opens_whole_and_a_newer_one_is_refused(path):
 
 
 def test_a_long_run_moves_its_journal_in_as_it_goes(path, monkeypatch):
-    monkeypatch.setattr("pipeline.store._LARGEST_JOURNAL_BYTES", 1000)
+    monkeypatch.setattr("pipeline.store.replies._LARGEST_JOURNAL_BYTES", 1000)
     requests = [replace(REQUEST, repeat=repeat) for repeat in range(10)]
     with Store(path) as store:
         for request in requests:
@@ -213,16 +206,16 @@ def test_a_program_that_holds_the_file_is_waited_for_and_then_named(path, monkey
     with subprocess.Popen([sys.executable, "-c", code, path], **pipes) as holder:
         holder.stdout.readline()
         with monkeypatch.context() as patch:
-            patch.setattr("pipeline.store._PATIENCE_S", 0)
+            patch.setattr("pipeline.store.replies._PATIENCE_S", 0)
             with pytest.raises(LscgError, match=f"has it open .*PID {holder.pid}"):
                 Store(path)
         threading.Timer(0.5, holder.communicate, [b"\n"]).start()
         assert ask(path, None, [REQUEST]) == {0: REPLY}
 
 
-def test_a_writer_can_queue_behind_another(path):
+def test_a_writer_can_queue_behind_another(path, caplog):
     def second():
-        with Store(path, wait=True) as store:
+        with Store(path) as store:
             seen.append(store.last_call("m"))
 
     seen, queued = [], threading.Thread(target=second)
@@ -232,6 +225,7 @@ def test_a_writer_can_queue_behind_another(path):
         store.add("m", REQUEST, REPLY, 512)
     queued.join()
     assert seen == [(REPLY, 512)]
+    assert "waiting for the run that is writing" in caplog.text
 
 
 def test_an_engine_that_skips_a_request_is_an_error(path):
@@ -244,7 +238,7 @@ def test_an_engine_that_skips_a_request_is_an_error(path):
 WRITER = """
 import itertools, pathlib, sys
 from lscg.llm.protocol import Reply, Request
-from pipeline.store import Store
+from pipeline.store.replies import Store
 print(flush=True)
 for number in itertools.count(int(sys.argv[2])):
     with Store(pathlib.Path(sys.argv[1])) as store:

@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lscg.errors import LscgError
+from pipeline.params.studies import Search
 from pipeline.rates import score_verdicts
 from pipeline.studies import search
 from pipeline.studies.grounding import retrieval_indices, string_matches, with_candidates
-from pipeline.studies.params import Search
 from pipeline.studies.parsing import parsing_scores, score_extractions
 from pipeline.studies.probes import hold_out_probes
 from pipeline.studies.progress import Progress

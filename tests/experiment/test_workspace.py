@@ -3,8 +3,8 @@ from pathlib import Path
 import pytest
 
 from lscg.cli import main
-from pipeline.params import load_params
-from pipeline.sglang import serve_flags
+from pipeline.command import load_params
+from pipeline.engines.sglang_command import serve_flags
 
 
 def test_the_papers_profile_is_one_switch_that_loses_nothing(workspace):

@@ -21,7 +21,7 @@ from pipeline import paths, schemas
 from pipeline.tables import write_table
 from tests.support import chat_server, completion, edit_params
 
-FLOW = [sys.executable, "-m", "flows.word_checker"]
+FLOW = [sys.executable, "-m", "flows.stage", "word-checker"]
 SENTENCES = 12
 GRID = {"sizes": [5], "sentences": SENTENCES, "temperature": 0.4}
 ROWS, CALLS = 2 * SENTENCES, 5 * SENTENCES
@@ -87,8 +87,7 @@ def run(*command, status=0, **options):
 
 
 @contextmanager
-def started(command=FLOW):
-    log = "log"
+def started(command=FLOW, log="log"):
     with open(log, "w") as output:
         process = subprocess.Popen(command, stdout=output, stderr=output, start_new_session=True)
     try:
@@ -146,3 +145,7 @@ def servers_have_stopped():
                 if is_running(psutil.Process(pid)):
                     return False
     return True
+
+
+def cells(grid):
+    return [cell for model in grid.models for cell in grid.cells(model)]

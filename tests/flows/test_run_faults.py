@@ -16,7 +16,7 @@ import pytest
 
 from lscg.cli import main
 from pipeline import paths
-from pipeline.runs import read_run, run_files
+from pipeline.store.runs import read_run, run_files
 from pipeline.workspace import create_workspace
 from tests.flows import harness
 from tests.flows.harness import CALLS, FLOW, MODEL, ROWS, Backend, run, started, wait_for
@@ -162,11 +162,10 @@ def test_a_full_disk_is_named_and_loses_nothing(grid, clean):
     assert_clean(clean)
 
 
-def test_while_a_run_writes_another_is_refused_and_readers_are_welcome(grid, clean, capsys):
+def test_while_a_run_writes_readers_are_welcome(grid, clean, capsys):
     backend = Stalling()
     with backend.serving(grid), started() as flow:
         assert backend.stalled.wait(240)
-        assert "another run or program has it open" in run(*FLOW, status=2).splitlines()[-1]
         assert main(["results", "list"]) == 0
         assert " running  1/2 " in capsys.readouterr().out
         assert main(["results", "show", "--id", "3"]) == 0
@@ -180,6 +179,18 @@ def test_while_a_run_writes_another_is_refused_and_readers_are_welcome(grid, cle
     with Backend().serving(grid) as later:
         run(*FLOW)
     assert not later.attempts
+    assert_clean(clean)
+
+
+def test_a_second_run_waits_its_turn_and_repeats_no_call(grid, clean):
+    backend = Stalling()
+    with backend.serving(grid), started() as first:
+        assert backend.stalled.wait(240)
+        with started(log="second") as second:
+            wait_for(lambda: "waiting for the run" in Path("second").read_text())
+            backend.released.set()
+            assert (first.wait(240), second.wait(240)) == (0, 0)
+    assert set(backend.answered.values()) == {1}
     assert_clean(clean)
 
 

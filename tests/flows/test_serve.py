@@ -11,7 +11,7 @@ import httpx
 import psutil
 import pytest
 
-from flows.processes import free_port
+from pipeline.servers.processes import free_port
 from pipeline.workspace import create_project
 from tests.flows import harness
 from tests.flows.harness import Backend, run, started, wait_for

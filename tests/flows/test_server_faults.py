@@ -10,11 +10,11 @@ import pytest
 from lscg.errors import LscgError
 from lscg.llm.http import HttpEngine
 from pipeline import paths
-from pipeline.params import load_params
-from pipeline.store import Store
-from pipeline.stored_engine import StoredEngine
-from pipeline.word_checker import word_checker_grid
-from tests.flows.harness import CALLS, ROWS, Backend, stored
+from pipeline.command import load_params
+from pipeline.store.replies import Store
+from pipeline.store.stored_engine import StoredEngine
+from pipeline.tasks import grid_of
+from tests.flows.harness import CALLS, ROWS, Backend, cells, stored
 from tests.support import completion
 
 TRANSIENT = {
@@ -39,8 +39,8 @@ def rows(backend, timeout_s=60):
         options = {"concurrency": 36, "attempts": 4, "first_wait_s": 0.001, "timeout_s": timeout_s}
         http = HttpEngine(params.models[0].url, "tiny", **options)
         engine = StoredEngine(store, "http:tiny", lambda: http)
-        grid = word_checker_grid(params.models, params.word_checker)
-        return pd.concat(grid.run_cell(cell, engine) for cell in grid.cells)
+        grid = grid_of("word-checker", params)
+        return pd.concat(grid.run_cell(cell, engine) for cell in cells(grid))
 
 
 def always(fault):

@@ -4,7 +4,7 @@ import subprocess
 import sys
 from contextlib import contextmanager
 
-from flows.processes import free_port, started_server
+from pipeline.servers.processes import free_port, started_server
 from tests.support import ROOT
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"

@@ -4,10 +4,10 @@ import pytest
 
 from lscg.errors import LscgError
 from pipeline import paths
+from pipeline.command import load_params
 from pipeline.judge.choice import open_judge
-from pipeline.params import load_params
 from pipeline.stages import judge as judge_stage
-from pipeline.store import Store
+from pipeline.store.replies import Store
 from tests.sglang.servers import MODEL
 from tests.support import edit_params
 

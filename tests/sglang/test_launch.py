@@ -7,9 +7,10 @@ import psutil
 import pytest
 
 from lscg.cli import main
-from pipeline import paths, sglang
-from pipeline.params import load_params
-from pipeline.runs import read_run, run_files
+from pipeline import paths
+from pipeline.command import load_params
+from pipeline.engines import sglang_command
+from pipeline.store.runs import read_run, run_files
 from tests.flows import harness
 from tests.sglang.servers import MODEL
 from tests.support import edit_params
@@ -23,8 +24,10 @@ def test_sglangs_own_parser_takes_the_papers_flags_and_refuses_a_wrong_one(works
     server = models[-1].server.model_copy(update={"reasoning_parser": "deepseek-r2"})
     wrong = models[-1].model_copy(update={"name": "wrong", "server": server})
     # It stops at the first that it refuses.
-    with pytest.raises(sglang.LscgError, match=r"start: wrong: .*--reasoning-parser.*deepseek-r2"):
-        sglang.check_flags([*models, wrong])
+    with pytest.raises(
+        sglang_command.LscgError, match=r"start: wrong: .*--reasoning-parser.*deepseek-r2"
+    ):
+        sglang_command.check_flags([*models, wrong])
 
 
 def test_a_run_starts_its_server_reports_the_cache_and_stops_it(workspace):

@@ -2,7 +2,7 @@ import pytest
 
 from lscg.llm.protocol import LENGTH, TOO_LONG
 from lscg.strategies import Case, Prompts, Steering, load_strategy, run_dialogues
-from pipeline.scoring import verdict_of
+from pipeline.tasks.verdicts import verdict_of
 from tests.support import ScriptedEngine, reply
 
 WORDS = ["ski", "plum", "fig"]

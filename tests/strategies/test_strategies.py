@@ -25,8 +25,6 @@ def requests_of(transcript):
         ("cot", 1, 2),
         ("best_of_n", 4, 4),
         ("explicit", 2, 3),
-        ("rag", 1, 2),
-        ("focusnet", 1, 2),
     ],
 )
 def test_only_the_last_call_of_constrained_mode_has_choices(name, tagged_calls, constrained_calls):
@@ -106,7 +104,7 @@ def test_explicit_reasoning_tells_an_empty_list_from_no_list(first, ending):
 
 
 def test_an_empty_shortlist_needs_no_call():
-    [transcript] = run("focusnet", None, cases=[Case(sentence="Hi.", words=[])])
+    [transcript] = run("cot", None, cases=[Case(sentence="Hi.", words=[])])
     assert (transcript.ending, transcript.exchanges) == ("empty_shortlist", [])
 
 

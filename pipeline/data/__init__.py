@@ -1,0 +1,1 @@
+"""The corpus, the test sentences, their pools, and CommonNet."""

@@ -1,0 +1,56 @@
+"""From a model in params.yaml to its engine."""
+
+import os
+
+from lscg.errors import LscgError
+from lscg.llm.http import HttpEngine
+from lscg.llm.protocol import Engine
+from pipeline.params import Model
+
+API_KEY_VARIABLE = "LSCG_API_KEY"
+
+
+def open_engine(model: Model) -> Engine:
+    if model.server is not None:
+        from pipeline.engines.sglang import SglangEngine
+
+        return SglangEngine(model)
+    if model.url is not None:
+        return http_engine(model, model.url, os.environ.get(API_KEY_VARIABLE))
+    # Imported late: torch takes seconds to load, and a server's client does not need it.
+    from lscg.llm.embedded.engine import EmbeddedEngine
+
+    return EmbeddedEngine(model.name, revision=model.revision, batch_size=model.concurrency)
+
+
+def http_engine(model: Model, url: str, api_key: str | None = None) -> HttpEngine:
+    return HttpEngine(
+        url,
+        model.name,
+        api_key=api_key,
+        concurrency=model.concurrency,
+        timeout_s=model.timeout_s,
+        attempts=model.attempts,
+    )
+
+
+def identity_of(model: Model) -> str:
+    """What the store knows a model by: not its address, nor who started its server."""
+    name = model.name + (f"@{model.revision}" if model.revision else "")
+    name += f"+{model.label}" if model.label else ""
+    if model.engine == "embedded":
+        return f"embedded:{name}{_precision_suffix(model)}"
+    return f"http:{name}"
+
+
+def _precision_suffix(model: Model) -> str:
+    """Rounding changes replies, and depends on the machine. float32 has no suffix."""
+    from lscg.llm.embedded.engine import EmbeddedEngine
+    from lscg.llm.embedded.precision import Precision
+
+    try:
+        precision = EmbeddedEngine(model.name, revision=model.revision).precision
+    except LscgError:
+        # Its float32 replies can still be scored. The first new call reports the error.
+        return ""
+    return "" if precision is Precision.FLOAT32 else f"#{precision}"

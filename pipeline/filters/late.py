@@ -1,0 +1,12 @@
+"""Late interaction, as the stage `late` trained it."""
+
+from collections.abc import Sequence
+
+from lscg.focus.checkpoint import load_late
+from lscg.focus.late import Late
+from pipeline import paths
+from pipeline.filters.embeddings import read_embeddings
+
+
+def open_filter(constraints: Sequence[str]) -> Late:
+    return Late(read_embeddings(paths.WORD_EMBEDDINGS), load_late(paths.LATE), constraints)

@@ -1,0 +1,249 @@
+"""The shape of params.yaml.
+
+Values that change results have no default here, where DVC would not see them.
+"""
+
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated, Literal, Self
+from zoneinfo import ZoneInfo
+
+from cronsim import CronSim, CronSimError
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    NonNegativeInt,
+    PositiveInt,
+    model_validator,
+)
+
+from pipeline.params.models import CheckerModel as CheckerModel
+from pipeline.params.models import Model as Model
+from pipeline.params.models import Url
+from pipeline.params.reading import Name, Positive, Section, Seed, Sizes
+from pipeline.params.studies import Studies
+
+BUILT_IN_FILTERS = ("rag", "focusnet", "late")
+
+
+def _existing_file(value: str) -> str:
+    if not Path(value).is_file():
+        origin = Path(f"data/origins/{value}.yaml")
+        hint = f" (did you mean {origin}?)" if origin.is_file() else ""
+        raise ValueError(f"there is no file {value!r}{hint}")
+    return value
+
+
+def _threshold(value: object) -> object:
+    if value != "calibrated" and not (isinstance(value, int | float) and 0 < value <= 1):
+        raise ValueError(f"{value!r} is neither calibrated nor a number above 0 and up to 1")
+    return value
+
+
+def _cron(value: str) -> str:
+    try:
+        if len(value.split()) == 5:
+            CronSim(value, datetime.now())
+            return value
+    except CronSimError:
+        pass
+    raise ValueError(f"{value!r} is not minute, hour, day, month and weekday, as in '0 2 * * *'")
+
+
+def _timezone(value: str) -> str:
+    try:
+        ZoneInfo(value)
+    except (KeyError, ValueError, OSError):
+        raise ValueError(f"{value!r} is not a time zone like UTC or Europe/Rome") from None
+    return value
+
+
+File = Annotated[str, AfterValidator(_existing_file)]
+
+
+class Sources(Section):
+    corpus: File
+    definitions: File
+    lemmas: NonNegativeInt = 0
+
+
+class Holdout(Section):
+    sample: Literal["seeded", "gem"]
+    sentences: Annotated[int, Field(ge=2)]
+    seed: Seed
+
+
+class Pools(Section):
+    sizes: Sizes
+    checked: bool
+    seed: Seed
+
+
+class CommonNet(Section):
+    definitions: NonNegativeInt | Literal["all"]
+    validation_share: Annotated[float, Field(gt=0, lt=1)]
+    seed: Seed
+
+
+class Embed(Section):
+    encoder: Name
+
+
+class Train(Section):
+    embedding_size: PositiveInt
+    learning_rate: Positive
+    temperature: Positive
+    epochs: PositiveInt
+    batch_size: Annotated[int, Field(ge=2)]
+    seed: Seed
+
+
+class Head(Section):
+    features: Literal["concat", "concat_cosine"]
+    sentences: PositiveInt
+    trees: PositiveInt
+    max_depth: PositiveInt
+    min_samples_leaf: PositiveInt
+    target_recall: Annotated[float, Field(gt=0, le=1)]
+    seed: Seed
+
+
+class Rag(Section):
+    top_k: PositiveInt
+
+
+class Late(Section):
+    hidden_size: PositiveInt
+    embedding_size: PositiveInt
+    learning_rate: Positive
+    epochs: PositiveInt
+    batch_size: PositiveInt
+    hard_negatives: PositiveInt
+    unseen_share: Annotated[float, Field(ge=0, lt=1)]
+    pool_size: PositiveInt
+    seed: Seed
+
+
+class StrategyGrid(Section):
+    sizes: Sizes
+    sentences: PositiveInt
+    temperature: Annotated[float, Field(ge=0, le=2)]
+
+
+Strategies = Annotated[dict[Name, StrategyGrid], Field(min_length=1)]
+
+
+class WordChecker(Section):
+    strategies: Strategies
+    judges: PositiveInt
+    prompts: Name
+    seed: Seed
+
+
+class Moderator(Section):
+    models: Annotated[list[Model], Field(min_length=1)]
+    strategies: Strategies
+    prompts: Name
+    seed: Seed
+
+
+class Judge(Section):
+    metric: Literal["entailment", "geval"]
+    model: Name
+    threshold: Annotated[float | Literal["calibrated"], BeforeValidator(_threshold)]
+    pairs: File
+    pairs_per_label: PositiveInt
+    seed: Seed
+    fluency_model: Name | None = None
+    url: Url | None = None
+    max_tokens: PositiveInt | None = None
+    revision: Name | None = None
+    concurrency: PositiveInt = 16
+    timeout_s: Positive = 600
+    attempts: PositiveInt = 8
+
+    @model_validator(mode="after")
+    def _server_fits_metric(self) -> Self:
+        if self.metric == "geval" and not (self.url and self.max_tokens):
+            raise ValueError("metric geval needs a url and max_tokens")
+        if self.metric == "geval" and self.fluency_model:
+            raise ValueError("fluency_model is for metric entailment")
+        if self.metric == "entailment" and (self.url or self.max_tokens):
+            raise ValueError("url and max_tokens are for metric geval")
+        return self
+
+
+class Score(Section):
+    confidence: Annotated[float, Field(gt=0, lt=1)]
+
+
+class Schedule(Section):
+    cron: Annotated[Name, AfterValidator(_cron)] | None
+    timezone: Annotated[Name, AfterValidator(_timezone)] = "UTC"
+    margin: Annotated[float, Field(ge=0, le=1)]
+
+
+class RuleFoCusNet(Section):
+    """What replaces `train`'s settings, which are for 200 times as many rows."""
+
+    learning_rate: Positive
+    epochs: PositiveInt
+    batch_size: Annotated[int, Field(ge=2)]
+
+
+class RuleFilters(Section):
+    sizes: Sizes
+    focusnet: RuleFoCusNet
+    encoders: list[Name] = Field(default_factory=list)
+
+
+class RuleViolations(Section):
+    model: CheckerModel
+    k: Annotated[int, Field(ge=1, le=30)]
+    strategies: Strategies
+
+
+class Rules(Section):
+    seed: Seed
+    filters: RuleFilters
+    violations: RuleViolations
+
+    @model_validator(mode="after")
+    def _shortlists_exist(self) -> Self:
+        grid = self.violations.strategies.get("one_by_one")
+        if grid and (missing := sorted(set(grid.sizes) - set(self.filters.sizes))):
+            raise ValueError(f"one_by_one.sizes: {missing} not in rules.filters.sizes")
+        return self
+
+
+class Params(Section):
+    sources: Sources
+    holdout: Holdout
+    pools: Pools
+    commonnet: CommonNet
+    embed: Embed
+    train: Train
+    head: Head
+    rag: Rag
+    models: Annotated[list[CheckerModel], Field(min_length=1)]
+    word_checker: WordChecker
+    moderator: Moderator
+    judge: Judge
+    score: Score
+    # An older file without these still loads, and the first stage that needs one says so.
+    late: Late | None = None
+    studies: Studies | None = None
+    rules: Rules | None = None
+    schedule: Schedule | None = None
+
+    @model_validator(mode="after")
+    def _sections_agree(self) -> Self:
+        for key, models in (("models", self.models), ("moderator.models", self.moderator.models)):
+            if len({model.name for model in models}) < len(models):
+                raise ValueError(f"{key}: a name is repeated, and metrics are keyed by name")
+        return self
+
+    @property
+    def filter_names(self) -> list[str]:
+        return list(BUILT_IN_FILTERS)

@@ -1,0 +1,1 @@
+"""Starting servers, and making sure that they stop."""

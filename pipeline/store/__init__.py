@@ -1,0 +1,1 @@
+"""Every call to a model, and the record of every run."""

@@ -1,0 +1,27 @@
+"""Word Checker (section 4.1): does the sentence hold any word of its pool?"""
+
+from pathlib import Path
+
+from lscg.strategies import Prompts, Steering
+from pipeline import paths
+from pipeline.params import Params
+from pipeline.tasks import verdicts, word_pools
+from pipeline.tasks.grid import Grid
+from pipeline.tasks.task import Task
+
+
+def grid(params: Params) -> Grid:
+    settings = params.word_checker
+    steering = Steering(Prompts(Path(settings.prompts)), judges=settings.judges)
+    return Grid(
+        "word-checker",
+        Task(word_pools.cases, steering=steering),
+        params.models,
+        settings.strategies,
+        settings.seed,
+        word_pools.inputs(params, *params.filter_names, word_pools.ORACLE),
+        paths.TRIALS,
+        paths.metrics("word_checker"),
+        verdicts.SHOWN,
+        verdicts.caveats,
+    )
