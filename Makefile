@@ -59,10 +59,10 @@ lint: setup
 PYTEST := OMP_NUM_THREADS=1 .venv/bin/pytest --numprocesses 2 --dist loadfile
 
 pytest: setup
-	$(PYTEST) -m 'not long and not sglang'
+	$(PYTEST) -m 'not sglang'
 
-test-long: setup
-	$(PYTEST) -m long
+# Its tests are all in `make test` now.
+test-long: pytest
 
 SGLANG_TESTS ?= tests/sglang
 

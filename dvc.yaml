@@ -1,18 +1,20 @@
 # A stage lists its data, then its code. One that only repeats stored calls is cheap, so it depends
 # on the whole library. Code that only validates, names paths or starts servers is left out.
-# tests/test_dvc_yaml.py checks the lists against the imports.
+# data/replies/ has each stage's calls, for `dvc push`. They persist until the store has read them.
 
 vars:
   # Finds the environment when it is not activated, also from the copy that `dvc exp run` makes.
   - python: env PATH="$DVC_ROOT/.venv/bin:$PATH" python
-  # Each filter, with what it is made from.
+  # Each filter, with what it is made from. DVC adds the `filters` and `tasks` of params.yaml.
   - filters: {rag: data/rag.json, focusnet: models/focusnet, late: models/late}
+  - tasks: {}
 
 stages:
   # First, so that a wrong model name or address stops a run before training starts.
   engines:
     cmd: ${python} -m pipeline.stages engines
     deps:
+      - plugins/engines
       - lscg
       - pipeline/engines
       - pipeline/store
@@ -24,6 +26,7 @@ stages:
   moderator_engines:
     cmd: ${python} -m pipeline.stages moderator_engines
     deps:
+      - plugins/engines
       - lscg
       - pipeline/engines
       - pipeline/store
@@ -111,6 +114,7 @@ stages:
       - pipeline/tables.py
       - pipeline/stages/judge.py
     params: [judge]
+    outs: [data/replies/judge-calibration.parquet: {persist: true}]
     metrics: [metrics/judge.json: {cache: false}]
 
   embed:
@@ -209,7 +213,7 @@ stages:
   shortlist:
     foreach: ${filters}
     do:
-      cmd: ${python} -m pipeline.stages shortlist ${key}
+      cmd: ${python} -m pipeline.stages shortlist "$DVC_STAGE"
       deps:
         - ${item}
         - data/sources
@@ -243,8 +247,9 @@ stages:
     params: [pools.sizes, pools.seed]
     metrics: [metrics/late_unseen.json: {cache: false}]
 
+  # The shell's comment makes DVC run a stage again when a filter is added or removed.
   filter_metrics:
-    cmd: ${python} -m pipeline.stages filter_metrics
+    cmd: "${python} -m pipeline.stages filter_metrics # ${filters}"
     deps:
       - data/pools
       - data/shortlists
@@ -255,7 +260,7 @@ stages:
     metrics: [metrics/filters.json: {cache: false}]
 
   baselines:
-    cmd: ${python} -m pipeline.stages baselines
+    cmd: "${python} -m pipeline.stages baselines # ${filters}"
     deps:
       - data/pools
       - data/shortlists
@@ -275,6 +280,8 @@ stages:
       - data/pools
       - data/shortlists
       - ${word_checker.prompts}
+      - plugins/engines
+      - plugins/strategies
       - flows
       - lscg
       - pipeline/engines
@@ -283,7 +290,7 @@ stages:
       - pipeline/rates.py
       - pipeline/tables.py
     params: [models, word_checker]
-    outs: [data/word_checker.parquet]
+    outs: [data/word_checker.parquet, data/replies/word-checker.parquet: {persist: true}]
 
   score:
     cmd: ${python} -m pipeline.stages score word-checker
@@ -304,6 +311,8 @@ stages:
       - data/pools
       - data/shortlists/focusnet.parquet
       - ${moderator.prompts}
+      - plugins/engines
+      - plugins/moderator_strategies
       - flows
       - lscg
       - pipeline/engines
@@ -313,7 +322,7 @@ stages:
       - pipeline/rates.py
       - pipeline/tables.py
     params: [moderator]
-    outs: [data/moderator.parquet]
+    outs: [data/moderator.parquet, data/replies/language-moderator.parquet: {persist: true}]
 
   moderator_judge:
     cmd: ${python} -m pipeline.stages moderator_judge
@@ -328,7 +337,7 @@ stages:
       - pipeline/tables.py
       - pipeline/stages/moderator_judge.py
     params: [judge]
-    outs: [data/moderator_judged.parquet]
+    outs: [data/moderator_judged.parquet, data/replies/judge.parquet: {persist: true}]
 
   moderator_score:
     cmd: ${python} -m pipeline.stages score language-moderator
@@ -344,6 +353,32 @@ stages:
     params: [score]
     metrics: [metrics/moderator.json: {cache: false}]
 
+  task:
+    foreach: ${tasks}
+    do:
+      cmd:
+        - ${python} -m flows.stage "$DVC_STAGE"
+        - ${python} -m pipeline.stages score "$DVC_STAGE"
+      deps:
+        - ${item.file}
+        - data/engines.json
+        - data/pools
+        - data/shortlists
+        - ${word_checker.prompts}
+        - plugins
+        - flows
+        - lscg
+        - pipeline/engines
+        - pipeline/filters
+        - pipeline/store
+        - pipeline/tasks
+        - pipeline/rates.py
+        - pipeline/tables.py
+        - pipeline/stages/score.py
+      params: ["tasks.${key}", models, word_checker.prompts, word_checker.judges, score]
+      outs: ["data/tasks/${key}.parquet", "data/replies/${key}.parquet": {persist: true}]
+      metrics: ["metrics/tasks/${key}.json": {cache: false}]
+
   # It follows the studies through their lock file. To name their metrics here would make
   # `dvc repro` run them.
   report:
@@ -352,7 +387,9 @@ stages:
       - studies
       - data/pools
       - data/word_checker.parquet
+      - data/replies/word-checker.parquet
       - data/baselines.parquet
+      - metrics/tasks
       - metrics/data.json
       - metrics/filters.json
       - metrics/late_unseen.json

@@ -1,4 +1,4 @@
-"""Puts the files that `lscg init` needs into the wheel. pyproject.toml has everything else."""
+"""Puts the experiment into the wheel, as data for `lscg init`."""
 
 import shutil
 from pathlib import Path
@@ -12,11 +12,14 @@ class BuildWithTemplate(build_py):
         super().run()
         if self.editable_mode:
             return
-        template = Path(self.build_lib, "pipeline/template")
+        template = Path(self.build_lib, "lscg/experiment")
         shutil.rmtree(template, ignore_errors=True)
         for name in Path("pipeline/template.txt").read_text().split():
             (template / name).parent.mkdir(parents=True, exist_ok=True)
-            (shutil.copytree if Path(name).is_dir() else shutil.copy)(name, template / name)
+            if Path(name).is_dir():
+                shutil.copytree(name, template / name, ignore=shutil.ignore_patterns("__pycache__"))
+            else:
+                shutil.copy(name, template / name)
 
 
 setup(cmdclass={"build_py": BuildWithTemplate})

@@ -13,7 +13,7 @@ from lscg.seeding import generator_for
 from pipeline import paths, schemas
 from pipeline.command import load_params
 from pipeline.data.sources.own_files import read_sentences
-from pipeline.params import CheckerModel, StrategyGrid, WordChecker
+from pipeline.params import CheckerModel, Params, StrategyGrid, WordChecker
 from pipeline.tables import write_table
 from pipeline.tasks import grid_of
 from pipeline.tasks.grid import Grid
@@ -70,8 +70,7 @@ def settings_for(strategies: Mapping[str, list[int]], sentences: int) -> WordChe
 
 def word_checker(models: list[CheckerModel], settings: WordChecker) -> Grid:
     """The sample's Word Checker, with these models and settings, and pools to fit them."""
-    with contextlib.chdir(ROOT):
-        params = load_params(Path("data/sample/params.yaml"))
+    params = _sample_params()
     sizes = sorted({size for grid in settings.strategies.values() for size in grid.sizes})
     changes = {
         "models": models,
@@ -85,8 +84,15 @@ def word_checker(models: list[CheckerModel], settings: WordChecker) -> Grid:
 def flow_seconds(grid: Grid) -> float:
     """From the flow's call to its validated table on disk, with Prefect's server already up."""
     # Imported late: Prefect reads its folder's name as it loads.
+    from flows.runner import as_flow
     from flows.stage import write_grid
 
+    params = _sample_params()
     started = time.perf_counter()
-    write_grid(grid)
+    as_flow(grid, lambda: write_grid(grid, params))
     return time.perf_counter() - started
+
+
+def _sample_params() -> Params:
+    with contextlib.chdir(ROOT):
+        return load_params(Path("data/sample/params.yaml"))

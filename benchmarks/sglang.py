@@ -22,7 +22,7 @@ from lscg.llm.protocol import Request
 from pipeline import paths
 from pipeline.engines import sglang_command
 from pipeline.params.models import Model, Server
-from pipeline.store.replies import Store
+from pipeline.store.exports import exchanges_in
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 SENTENCES = 32
@@ -70,8 +70,7 @@ def main() -> None:
             grid = word_checker([model], settings_for({"cot": [SIZE]}, SENTENCES))
             flow_s = flow_seconds(grid)
             trials = grid.stored_rows()
-            with Store(paths.STORE, read_only=True) as store:
-                calls = store.exchanges(list(trials["calls"].explode()))
+            calls = exchanges_in(paths.replies(grid.name), list(trials["calls"].explode()))
             single_s, tokens = one_at_a_time(url, [prompt for prompt, _ in calls.values()])
     ours = trials["completion_tokens"].sum()
     rows = [

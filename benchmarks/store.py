@@ -11,7 +11,6 @@ from ruamel.yaml import YAML
 
 from benchmarks._common import print_table, run
 from benchmarks._grid import (
-    ROOT,
     model_at,
     scratch_workspace,
     settings_for,
@@ -88,7 +87,7 @@ def main() -> None:
         from flows.prefect_server import started_prefect
         from pipeline.servers.processes import free_port
 
-        create_workspace(ROOT, Path())
+        create_workspace(Path())
         for size in SIZES:
             write_pools(SENTENCES, size)
         # No call is made, so nothing has to answer there.

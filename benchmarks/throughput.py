@@ -20,7 +20,7 @@ from benchmarks._grid import (
 from lscg.llm.openai_format import ServedModel, chat_body
 from lscg.llm.protocol import Request
 from pipeline import paths
-from pipeline.store.replies import Store
+from pipeline.store.exports import exchanges_in
 
 CONCURRENCY = 64
 SENTENCES = 1000
@@ -70,8 +70,7 @@ async def bare_seconds(url: str, bodies: list[dict[str, Any]]) -> float:
 def compare(url: str, latency_s: float) -> list[object]:
     model = model_at(url, str(latency_s), concurrency=CONCURRENCY, max_tokens=256)
     flow_s = flow_seconds(grid := word_checker([model], settings_for(GRID, SENTENCES)))
-    with Store(paths.STORE, read_only=True) as store:
-        calls = store.exchanges(list(grid.stored_rows()["calls"].explode()))
+    calls = exchanges_in(paths.replies(grid.name), list(grid.stored_rows()["calls"].explode()))
     served = ServedModel(id=model.name)
     bodies = [chat_body(Request(prompt, 0, 256), served) for prompt, _ in calls.values()]
     bare_s = asyncio.run(bare_seconds(url, bodies))

@@ -2,12 +2,12 @@
 
 import os
 
-# Imported for its effect: it turns telemetry off, which must happen before Prefect loads.
-import pipeline  # noqa: F401
+# Importing it also turns telemetry off, which must happen before Prefect loads.
+from pipeline import paths
 
 __all__: list[str] = []
 
 # The servers that lscg starts keep their files in the workspace.
-os.environ.setdefault("PREFECT_HOME", os.path.abspath(".prefect"))
+os.environ.setdefault("PREFECT_HOME", os.path.abspath(paths.HOME / ".prefect"))
 os.environ.setdefault("PREFECT_LOGGING_LEVEL", "WARNING")
 os.environ.setdefault("PREFECT_SERVER_UI_SHOW_PROMOTIONAL_CONTENT", "false")

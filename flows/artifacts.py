@@ -48,11 +48,13 @@ class Publisher:
         self._jobs.put(partial(self._show, key, 100 * done / cells, f"{done} of {cells} cells"))
 
     def table(self, key: str, rows: Sequence[Mapping[str, object]], description: str) -> None:
-        self._jobs.put(partial(create_table_artifact, list(map(dict, rows)), key, description))
+        self._jobs.put(
+            partial(create_table_artifact, list(map(dict, rows)), _key(key), description)
+        )
 
     def _show(self, key: str, percent: float, description: str) -> None:
         if self._progress is None:
-            self._progress = cast(UUID, create_progress_artifact(percent, key, description))
+            self._progress = cast(UUID, create_progress_artifact(percent, _key(key), description))
         else:
             update_progress_artifact(self._progress, percent, description)
 
@@ -67,3 +69,8 @@ class Publisher:
 def _rename(title: str) -> None:
     with get_client(sync_client=True) as client:
         client.set_flow_run_name(UUID(flow_run.id), title)
+
+
+def _key(name: str) -> str:
+    """Prefect allows no underscore, which the name of a task may have."""
+    return name.replace("_", "-")

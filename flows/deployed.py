@@ -8,13 +8,13 @@ from typing import ParamSpec
 import filelock
 from prefect import Flow, flow
 from prefect.client.schemas.objects import State
-from prefect.runtime import flow_run
 from prefect.states import Completed, Failed
 
 from flows.artifacts import Publisher
 from flows.grid import run_grid
 from flows.repro import repro, wait_for_dvc
 from flows.runner import is_news
+from flows.schedule import run_name, skip_overdue_runs
 from lscg.errors import LscgError
 from pipeline import paths
 from pipeline.command import load_params
@@ -22,10 +22,11 @@ from pipeline.params.reading import required
 from pipeline.report.regressions import baseline_metrics, changes, current_metrics
 from pipeline.report.results import cells, read_metrics
 from pipeline.tasks import grid_of
-from pipeline.tasks.choices import chosen
+from pipeline.tasks.choices import Choice, chosen
 
 Arguments = ParamSpec("Arguments")
 
+_OWN = "own_"
 _SHOWN = {
     "word_checker": ("n", "accuracy", "ci_low", "ci_high", "precision", "recall", "unparsed"),
     "moderator": ("detected", "infraction_free", "semantically_valid", "true_negative"),
@@ -55,13 +56,14 @@ def _unattended(body: Callable[Arguments, None]) -> Callable[Arguments, State[No
     return run
 
 
-def task_flow(task: str) -> Flow[..., State[None]]:
+def task_flow(task: str, attribute: str = "") -> Flow[..., State[None]]:
     def run(
         models: list[str] | None = None,
         strategies: list[str] | None = None,
         sizes: list[int] | None = None,
         sentences: int | None = None,
         url: str | None = None,
+        seeds: int | None = None,
     ) -> None:
         """Run and score the task's grid in params.yaml, or a part of it.
 
@@ -71,24 +73,38 @@ def task_flow(task: str) -> Flow[..., State[None]]:
             sizes: Pool sizes, in place of each strategy's own.
             sentences: How many, in place of each strategy's own.
             url: A running server to attach to, such as http://127.0.0.1:30000/v1.
+            seeds: How many times to run each cell, for the spread.
         """
-        grid = chosen(grid_of(task, load_params()), models, strategies, sizes, sentences, url)
-        repro(*grid.stages())
-        run_grid(grid, judged=True)
+        params = load_params()
+        choice = Choice(
+            models=models,
+            strategies=strategies,
+            sizes=sizes,
+            sentences=sentences,
+            url=url,
+            seeds=seeds,
+        )
+        grid = chosen(grid_of(task, params), choice)
+        if stages := grid.stages():
+            repro(*stages)
+        run_grid(grid, params, judged=True)
 
     # A deployment finds its flow in this module by that name.
-    run.__name__ = run.__qualname__ = task.replace("-", "_")
+    run.__name__ = run.__qualname__ = attribute or _OWN + task
     return flow(name=task)(_unattended(run))
 
 
-word_checker = task_flow("word-checker")
-language_moderator = task_flow("language-moderator")
+word_checker = task_flow("word-checker", "word_checker")
+language_moderator = task_flow("language-moderator", "language_moderator")
 
 
-@flow(
-    name="dvc-repro",
-    flow_run_name=lambda: f"dvc repro {flow_run.scheduled_start_time:%Y-%m-%d %H:%M}",
-)
+def __getattr__(name: str) -> Flow[..., State[None]]:
+    if not name.startswith(_OWN):
+        raise AttributeError(name)
+    return task_flow(name.removeprefix(_OWN))
+
+
+@flow(name="dvc-repro", flow_run_name=run_name)
 @_unattended
 def dvc_repro(margin: float | None = None) -> None:
     """The whole pipeline. It fails if a rate drops, against the last commit, by over the margin.
@@ -96,6 +112,7 @@ def dvc_repro(margin: float | None = None) -> None:
     Args:
         margin: In place of `schedule.margin`.
     """
+    skip_overdue_runs()
     if margin is None:
         margin = required(load_params().schedule, "schedule").margin
     if not 0 <= margin <= 1:

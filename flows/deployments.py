@@ -11,10 +11,11 @@ from prefect import Flow, get_client, serve
 from prefect.client.schemas.actions import WorkPoolCreate
 from prefect.deployments.runner import RunnerDeployment
 from prefect.exceptions import ObjectAlreadyExists
-from prefect.schedules import Cron, Schedule
+from prefect.schedules import Schedule
 from prefect.types.entrypoint import EntrypointType
 
 from flows import deployed
+from flows.schedule import cron_of
 from lscg.errors import LscgError, first_line
 from pipeline.command import run_command
 from pipeline.params import Params
@@ -22,12 +23,12 @@ from pipeline.params.reading import required
 
 
 def main(work_pool: str, params: Params) -> None:
-    settings = required(params.schedule, "schedule")
-    schedule = Cron(settings.cron, timezone=settings.timezone) if settings.cron else None
+    schedule = cron_of(required(params.schedule, "schedule"))
     deployments = [
         _deployment(deployed.word_checker, None, work_pool),
         _deployment(deployed.language_moderator, None, work_pool),
         _deployment(deployed.dvc_repro, schedule, work_pool),
+        *(_deployment(deployed.task_flow(name), None, work_pool) for name in params.tasks),
     ]
     try:
         if work_pool:

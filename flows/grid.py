@@ -5,6 +5,8 @@ import logging
 from collections.abc import Callable
 from contextlib import closing
 from functools import partial
+from pathlib import Path
+from typing import Any
 
 import pandas as pd
 from prefect import task
@@ -15,6 +17,7 @@ from flows.artifacts import Publisher
 from lscg.errors import LscgError
 from pipeline import paths
 from pipeline.engines import identity_of, open_engine
+from pipeline.params import Params
 from pipeline.store.replies import Store
 from pipeline.store.runs import Recorder, Run
 from pipeline.store.stored_engine import StoredEngine, Usage
@@ -25,10 +28,12 @@ from pipeline.tasks.task import Cell
 logger = logging.getLogger(__name__)
 
 
-def run_grid(grid: Grid, *, judged: bool = False) -> pd.DataFrame:
+def run_grid(
+    grid: Grid, params: Params, *, judged: bool = False, export: Path | None = None
+) -> pd.DataFrame:
     """Every row of the grid, or an error. One model's failure does not cost the others their turn.
 
-    With `judged`, a task's judge marks each cell as it finishes.
+    With `judged`, a task's judge marks each cell as it finishes. `export` gets the calls used.
     """
     # Or each full collection walks all of Prefect and pandas, while the server waits.
     gc.freeze()
@@ -37,8 +42,8 @@ def run_grid(grid: Grid, *, judged: bool = False) -> pd.DataFrame:
     total = sum(len(grid.cells(model)) for model in grid.models)
     with (
         Publisher() as publisher,
-        Store(paths.STORE) as store,
-        Recorder(grid.name, grid.title, total) as recorder,
+        Store(paths.STORE, export=export) as store,
+        Recorder(grid.name, grid.title, total, **_provenance(grid, params)) as recorder,
         tqdm(total=total, unit="cell") as bar,
     ):
         judging = grid.judging if judged else None
@@ -53,7 +58,7 @@ def run_grid(grid: Grid, *, judged: bool = False) -> pd.DataFrame:
             samples = judge(samples) if judge else samples
             kept = [name for name in samples if name in schema.columns]
             tables.append(validated(samples[kept], schema, cell))
-            recorder.add_cell(samples, grid.summary(cell, samples, usage))
+            recorder.add_cell(samples, grid.summary(samples, usage))
             publisher.progress(f"{grid.name}-progress", len(tables), total)
             bar.update()
 
@@ -82,6 +87,15 @@ def run_grid(grid: Grid, *, judged: bool = False) -> pd.DataFrame:
 @task(name="cell", task_run_name="{name}", cache_policy=NO_CACHE)
 def _as_task(name: str, step: Callable[[], None]) -> None:
     step()
+
+
+def _provenance(grid: Grid, params: Params) -> dict[str, Any]:
+    return {
+        "seed": grid.seed,
+        "models": [model.model_dump(mode="json") for model in grid.models],
+        "strategies": {name: own.model_dump() for name, own in grid.strategies.items()},
+        "params": params.model_dump(mode="json"),
+    }
 
 
 def _report(run: Run, publisher: Publisher) -> None:

@@ -13,6 +13,8 @@ from lscg.errors import LscgError, first_line
 from pipeline import paths
 from pipeline.servers.processes import free_port, started_server
 
+LOOPBACK_NAMES = ("127.0.0.1", "localhost")
+
 _START_TIMEOUT_S = 300
 _SERVED = paths.RUNS / "served.url"
 
@@ -66,14 +68,19 @@ def started_prefect(port: int, *, bare: bool = False) -> Iterator[str]:
     """A bare one has no UI and no scheduler."""
     # Not Prefect's own temporary server, which outlives a killed run and dies first on Ctrl-C.
     url = f"http://127.0.0.1:{port}/api"
-    start = ["--no-prompt", "server", "start", "--host", "127.0.0.1", "--port", str(port)]
-    start += ["--no-ui", "--no-services"] if bare else []
+    settings = {
+        "PREFECT_API_URL": url,
+        "PREFECT_SERVER_UI_ENABLED": str(not bare),
+        "PREFECT_SERVER_CORS_ALLOWED_ORIGINS": ",".join(
+            f"http://{name}:{port}" for name in LOOPBACK_NAMES
+        ),
+    }
     with started_server(
         "the Prefect server",
-        [sys.executable, "-m", "prefect", *start],
+        [sys.executable, "-m", "flows.prefect_app", str(port), *["bare"] * bare],
         ready_url=f"{url}/health",
         timeout_s=_START_TIMEOUT_S,
         log=paths.LOGS / ("prefect-temporary.log" if bare else "prefect.log"),
-        env=os.environ | {"PREFECT_API_URL": url},
+        env=os.environ | settings,
     ):
         yield url

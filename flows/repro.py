@@ -1,10 +1,12 @@
 """`dvc repro` inside a flow, with its output in the run's log."""
 
+import json
 import logging
 import re
 import subprocess
 import time
 from collections import deque
+from itertools import chain
 from pathlib import Path
 
 import psutil
@@ -21,6 +23,8 @@ _BUSY = re.compile(f"(?im)^error: .*(is busy|Unable to acquire lock|{IN_USE})")
 _STAGE_LOCKS = Path(".dvc/tmp/rwlock")
 _BETWEEN_STAGES_S = 5
 _WAIT_S = 30
+# The system gives a process's start to about a second.
+_CLOCK_SLACK_S = 2
 _LINES_IN_ERROR = 40
 
 logger = logging.getLogger(__name__)
@@ -33,7 +37,6 @@ def repro(*stages: str) -> None:
             raise LscgError(f"`dvc repro` failed:\n{failure}")
         logger.warning("the workspace is busy: trying again in %d seconds", _WAIT_S)
         time.sleep(_WAIT_S)
-        wait_for_dvc()
 
 
 def wait_for_dvc() -> None:
@@ -47,12 +50,36 @@ def wait_for_dvc() -> None:
 
 def _stage_is_running(after_s: float = 0) -> bool:
     time.sleep(after_s)
-    holders = re.findall(r'"pid": (\d+)', _STAGE_LOCKS.read_text()) if _STAGE_LOCKS.exists() else []
-    return any(psutil.pid_exists(int(pid)) for pid in holders)
+    try:
+        written_at, locks = _STAGE_LOCKS.stat().st_mtime, json.loads(_STAGE_LOCKS.read_bytes())
+    # If it is not JSON, DVC is writing it, or will name the damage itself.
+    except (FileNotFoundError, ValueError):
+        return False
+    holders = [*locks.get("write", {}).values(), *chain(*locks.get("read", {}).values())]
+    if any(_is_alive(holder["pid"], holder["cmd"], written_at) for holder in holders):
+        return True
+    if holders:
+        # DVC would go on refusing to run, for as long as another process has a dead holder's id.
+        _STAGE_LOCKS.unlink(missing_ok=True)
+    return False
+
+
+def _is_alive(pid: int, command: str, written_at: float) -> bool:
+    """Whether the process that took the lock still runs, and not just one with its id."""
+    try:
+        process = psutil.Process(pid)
+        # DVC notes `sys.argv`, whose first word differs from the system's under `python -m`.
+        own, noted = " ".join(process.cmdline()), command.split()[-1:]
+        return own.split()[-1:] == noted and process.create_time() < written_at + _CLOCK_SLACK_S
+    except psutil.AccessDenied:
+        return True
+    except psutil.NoSuchProcess:
+        return False
 
 
 def _attempt(stages: tuple[str, ...]) -> str | None:
     """If it failed, the last stage's last lines."""
+    wait_for_dvc()
     last: deque[str] = deque(maxlen=_LINES_IN_ERROR)
     command = [*dvc_tool.COMMAND, "repro", *stages]
     with tethered(command, subprocess.PIPE, dvc_tool.environment()) as process:

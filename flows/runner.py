@@ -7,24 +7,40 @@ import threading
 from collections.abc import Callable
 
 import httpx
+from prefect import flow
 from prefect.events.worker import EventsWorker
 from prefect.exceptions import FailedRun, TerminationSignal
 from prefect.logging.handlers import APILogWorker
 
 from flows.prefect_server import reporting_to_prefect
 from lscg.errors import LscgError, first_line
+from pipeline.params import Cells, Model
+from pipeline.tasks.grid import Grid
 
 _KNOWN = (LscgError, OSError, httpx.HTTPError, FailedRun, KeyboardInterrupt, TerminationSignal)
 _FLUSH_S = 5
 _NEARLY_FULL_BYTES = 2**20
 
-# Set by a flow at its end, after which only Prefect's bookkeeping can fail.
-work_is_done = threading.Event()
-
 logger = logging.getLogger(__name__)
 
 
-def run_flow(flow: Callable[[], None]) -> None:
+def as_flow(grid: Grid, body: Callable[[], None]) -> None:
+    # The parameters are there for Prefect's UI to show.
+    @flow(name=grid.name, validate_parameters=False)
+    def run(models: list[Model], strategies: dict[str, Cells], seed: int) -> None:
+        body()
+
+    run(list(grid.models), dict(grid.strategies), grid.seed)
+
+
+def run_grid_flow(grid: Grid, body: Callable[[], None]) -> None:
+    # After the body, only Prefect's bookkeeping can fail.
+    work_is_done = threading.Event()
+
+    def work() -> None:
+        body()
+        work_is_done.set()
+
     # Prefect passes SIGTERM on to this handler. The default one would skip every clean-up.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     logging.getLogger("flows").setLevel(logging.INFO)
@@ -33,7 +49,7 @@ def run_flow(flow: Callable[[], None]) -> None:
     try:
         with reporting_to_prefect():
             try:
-                flow()
+                as_flow(grid, work)
             finally:
                 # While the server is still there.
                 EventsWorker.drain_all(timeout=_FLUSH_S)

@@ -7,6 +7,7 @@ from contextlib import ExitStack
 from functools import partial
 
 from flows.prefect_server import configured_url, served
+from flows.schedule import cron_of
 from lscg.errors import LscgError
 from pipeline.command import run_command
 from pipeline.params import Params
@@ -22,6 +23,7 @@ def main(port: int, work_pool: str, params: Params) -> None:
         if signal.getsignal(number) is not signal.SIG_IGN:
             signal.signal(number, signal.default_int_handler)
     schedule = required(params.schedule, "schedule")
+    cron_of(schedule)
     with ExitStack() as stack:
         url = configured_url() or stack.enter_context(served(port))
         when = f"at {schedule.cron} ({schedule.timezone})" if schedule.cron else "only on request"

@@ -1,6 +1,8 @@
-"""The experiment: data, parameters, the reply store and scoring. Every module is internal."""
+"""The experiment: data, parameters, the reply store and scoring. Only `api` is public."""
 
 import os
+
+from pipeline.workspace import warn_of_another_library
 
 __all__: list[str] = []
 
@@ -17,3 +19,5 @@ os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
 _unproxied = os.environ.get("no_proxy") or os.environ.get("NO_PROXY") or ""
 if _unproxied != "*" and "127.0.0.1" not in _unproxied.split(","):
     os.environ["no_proxy"] = f"{_unproxied},127.0.0.1".lstrip(",")
+
+warn_of_another_library()

@@ -1,6 +1,12 @@
 """Where things are, relative to the workspace. dvc.yaml names the same paths."""
 
+import os
 from pathlib import Path
+
+# `dvc exp run --temp` and `--queue` work in a copy under .dvc/, which they then discard.
+_ROOT = Path(os.environ.get("DVC_ROOT", "")).resolve()
+HOME = _ROOT if Path.cwd().is_relative_to(_ROOT / ".dvc") else Path()
+"""The workspace itself, which keeps what all its experiments share."""
 
 PARAMS = Path("params.yaml")
 GEM_ORIGIN = Path("data/origins/gem.yaml")
@@ -10,12 +16,25 @@ RULE_ORIGINS = [
 ]
 
 # Outside DVC, which deletes a stage's outputs before it runs.
-DOWNLOADS = Path("data/downloads")
-STORE = Path("data/replies.duckdb")
-RUNS = Path("data/runs")
-LOGS = Path("data/logs")
-SEARCH_PROGRESS = Path("data/search")
-RULE_VECTORS = Path("data/rule_vectors")
+DOWNLOADS = HOME / "data/downloads"
+STORE = HOME / "data/replies.duckdb"
+RUNS = HOME / "data/runs"
+LOGS = HOME / "data/logs"
+SEARCH_PROGRESS = HOME / "data/search"
+RULE_VECTORS = HOME / "data/rule_vectors"
+
+OWN_STRATEGIES = Path("plugins/strategies")
+OWN_MODERATOR_STRATEGIES = Path("plugins/moderator_strategies")
+OWN_ENGINES = Path("plugins/engines")
+PLUGIN_FOLDERS = (
+    OWN_STRATEGIES,
+    OWN_MODERATOR_STRATEGIES,
+    OWN_ENGINES,
+    Path("plugins/filters"),
+    Path("plugins/tasks"),
+)
+OWN_TABLES = Path("data/tasks")
+OWN_METRICS = Path("metrics/tasks")
 
 ENGINES = Path("data/engines.json")
 MODERATOR_ENGINES = Path("data/moderator_engines.json")
@@ -59,6 +78,11 @@ def pool(size: int) -> Path:
 
 def shortlists(filter_name: str) -> Path:
     return Path(f"data/shortlists/{filter_name}.parquet")
+
+
+def replies(name: str) -> Path:
+    """The calls of one stage, for DVC to carry."""
+    return Path(f"data/replies/{name}.parquet")
 
 
 def metrics(name: str) -> Path:

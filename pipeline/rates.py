@@ -11,6 +11,13 @@ def interval(count: int, total: int, confidence: float) -> tuple[float, float]:
     return float(bounds.low), float(bounds.high)
 
 
+def rate_figures(name: str, hits: ArrayLike, confidence: float) -> dict[str, float]:
+    """The share of true values and its interval. A rate of nothing is 0, and could be anything."""
+    count, total = np.count_nonzero(hits), np.size(hits)
+    low, high = interval(int(count), total, confidence) if total else (0.0, 1.0)
+    return {name: float(count / max(total, 1)), f"{name}_ci_low": low, f"{name}_ci_high": high}
+
+
 def score_verdicts(truth: ArrayLike, verdicts: ArrayLike, *, confidence: float) -> dict[str, float]:
     """True is the positive class, and a rate of nothing is 0."""
     right = np.equal(truth, verdicts)

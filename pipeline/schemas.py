@@ -42,6 +42,8 @@ def with_keys(schema: DataFrameSchema) -> DataFrameSchema:
     """A task's own columns, after those that say whose row it is."""
     keys = {"model": text(), "strategy": text()}
     keys |= {"size": count(1), "id": count()}
+    # Only where some cell has several seeds.
+    keys["seed"] = Column(int, required=False)
     checks = [*schema.checks, Check(_has_rows)]
     columns = keys | schema.columns
     return DataFrameSchema(columns, checks, unique=list(keys), strict=True, name=schema.name)
@@ -121,6 +123,13 @@ SHORTLISTS = _table(
     {"size": count(1), "id": count(), "best": words(minimum=1), "kept": words(minimum=0)},
     key=["size", "id"],
 )
+CASES = DataFrameSchema(
+    {"id": count(), "sentence": text(), "words": words(minimum=1)},
+    Check(_has_rows),
+    unique=["id"],
+    name="cases",
+)
+LABELLED_CASES = CASES.add_columns({"invalid": Column(bool)})
 BASELINES = _table(
     "baselines",
     {

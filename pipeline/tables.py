@@ -49,13 +49,13 @@ def write_curve(epochs: list[dict[str, float]], name: str) -> None:
 def write_json(content: Mapping[str, object], path: Path) -> None:
     """Write nested figures, rounded so that `dvc metrics diff` shows no floating-point noise."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    text = json.dumps(_rounded(content), indent=2, allow_nan=False)
+    text = json.dumps(rounded(content), indent=2, allow_nan=False)
     path.write_text(text + "\n", encoding="utf-8")
 
 
-def _rounded(value: object) -> object:
+def rounded(value: object) -> object:
     if isinstance(value, Mapping):
-        return {key: _rounded(inner) for key, inner in value.items()}
+        return {key: rounded(inner) for key, inner in value.items()}
     return round(value, _DECIMALS) if isinstance(value, float) else value
 
 

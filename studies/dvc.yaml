@@ -123,6 +123,7 @@ stages:
       - data/pools
       - data/shortlists
       - ${word_checker.prompts}
+      - plugins/engines
       - flows
       - lscg
       - pipeline/engines

@@ -30,8 +30,10 @@ def _no_outside_services(tmp_path_factory):
 @pytest.fixture
 def workspace(tmp_path, monkeypatch):
     """The demo's workspace, as the current folder."""
-    create_workspace(ROOT, tmp_path)
+    create_workspace(tmp_path)
     monkeypatch.chdir(tmp_path)
+    # `lscg`'s commands put the workspace on the path.
+    monkeypatch.setattr(sys, "path", sys.path[:])
     return tmp_path
 
 

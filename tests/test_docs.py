@@ -19,7 +19,6 @@ def test_the_library_examples_run_as_printed():
 
 
 @pytest.mark.slow
-@pytest.mark.long
 def test_the_examples_of_rules_run_as_printed_with_the_default_encoders(monkeypatch, capsys):
     monkeypatch.chdir(ROOT / "docs/examples")
     page = (ROOT / "docs/rules.md").read_text(encoding="utf-8")

@@ -18,7 +18,9 @@ STAGES = {
 PACKAGES = ("lscg", "pipeline", "flows")
 # These validate, name paths, report errors or start servers: they change no result.
 NO_EFFECT = ["lscg/errors.py", "pipeline/params", "pipeline/servers"]
-NO_EFFECT += [f"pipeline/{name}.py" for name in ("__init__", "command", "paths", "schemas")]
+NO_EFFECT += [
+    f"pipeline/{name}.py" for name in ("__init__", "command", "paths", "plugins", "schemas")
+]
 # The stages build their word lists in memory, and never read one from a file.
 NO_EFFECT.append("lscg/words/lists")
 # What a task imports for its other half, which this stage never calls.
@@ -45,7 +47,7 @@ def within(path, *places):
 def commands(stage):
     """For each command, its name, its module and those that it loads by name."""
     for command in [stage["cmd"]] if isinstance(stage["cmd"], str) else stage["cmd"]:
-        name, *arguments = command.split()[2:]
+        name, *arguments = command.partition(" #")[0].split()[2:]
         module = name
         if name == "pipeline.stages":
             name, *arguments = arguments
@@ -54,7 +56,7 @@ def commands(stage):
             yield name, module, [f"pipeline.filters.{own}" for own in BUILT_IN_FILTERS]
         else:
             tasks = [f"pipeline.tasks.{task.replace('-', '_')}" for task in arguments]
-            yield name, module, [task for task in tasks if "$" not in task]
+            yield name, module, ["pipeline.tasks.own" if "$" in task else task for task in tasks]
 
 
 def code_of(graph, stage):
@@ -98,7 +100,7 @@ def test_a_stage_depends_on_the_parameters_it_reads(name):
     ]
     source = "".join((ROOT / path_of(module)).read_text() for module in modules)
     source = re.sub(r'required\((params\.\w+), "\w+"\)', r"\1", source)
-    read = set(re.findall(r"(?<![\w.])params\.(?!yaml|filter_names)(\w+(?:\.\w+)?)", source))
+    read = set(re.findall(r"(?<![\w.])params\.(?!yaml|filter)(\w+(?:\.\w+)?)", source))
     declared = STAGES[name].get("params", [])
     # The judge has a stage of its own, and an extraction has no interval.
     read -= {

@@ -12,6 +12,7 @@ import duckdb
 import pandas as pd
 import pytest
 
+from tests.extending import assert_all_are_reported, follow_the_page
 from tests.support import ROOT, edit_params, use_server
 
 pytestmark = pytest.mark.slow
@@ -40,6 +41,13 @@ def metrics(folder, name):
     return json.loads((folder / f"metrics/{name}.json").read_text())
 
 
+def commit(folder):
+    run(folder, "git", "config", "user.name", "test")
+    run(folder, "git", "config", "user.email", "test@example.com")
+    run(folder, "git", "add", ".")
+    run(folder, "git", "commit", "--no-gpg-sign", "--message", "A run")
+
+
 def stored(folder):
     with duckdb.connect(folder / "data/replies.duckdb") as connection:
         return connection.table("calls").order("key").df()
@@ -62,9 +70,7 @@ def first_run(tmp_path_factory, _one_prefect_server):
     changes |= {"moderator.strategies": grid, "moderator.models.0.max_tokens": 32}
     edit_params(folder, changes)
     assert repro(folder)[0] == "engines"
-    run(folder, "git", "add", ".")
-    author = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
-    run(folder, "git", *author, "-c", "commit.gpgsign=false", "commit", "--message", "First run")
+    commit(folder)
     return folder
 
 
@@ -149,7 +155,6 @@ def test_a_run_writes_the_report_and_the_plots_without_running_the_studies(folde
     assert sorted(points) == [5, 5, 2 * 10, 2 * len(STRATEGIES) + 6 * 4]
 
 
-@pytest.mark.long
 def test_the_studies_run_and_reach_the_report(folder):
     shutil.copy(ROOT / "studies/dvc.yaml", folder / "studies")
     run(folder, "dvc", "repro", "studies/dvc.yaml")
@@ -173,7 +178,6 @@ def test_a_second_run_does_nothing(first_run):
     assert "Data and pipelines are up to date" in run(first_run, "dvc", "repro")
 
 
-@pytest.mark.long
 def test_a_parameter_reruns_only_what_depends_on_it(folder):
     edit_params(folder, {"rag.top_k": 3})
     assert repro(folder) == [
@@ -192,14 +196,84 @@ def test_a_parameter_reruns_only_what_depends_on_it(folder):
 
 def test_a_new_scorer_repeats_no_call(folder):
     before = stored(folder)
-    with (folder / "lscg/llm/answers.py").open("a") as scorer:
+    with (folder / "pipeline/tasks/verdicts.py").open("a") as scorer:
         scorer.write("\n\ndef parse_verdict(text):\n    return None\n")
-    assert repro(folder, "score") == ["engines", "word_checker", "score"]
+    assert repro(folder, "score") == ["word_checker", "score"]
     assert metrics(folder, "word_checker")[MODEL]["simple"]["f1"]["unparsed"] == 1
     assert stored(folder).equals(before)
 
 
-@pytest.mark.long
+def test_a_filter_a_strategy_an_engine_and_two_tasks_of_one_file_each_reach_the_report(folder):
+    follow_the_page(folder)
+    grid = {"sizes": [10], "sentences": 4, "temperature": 0}
+    edit_params(folder, {"word_checker.strategies.prefix": grid})
+    stages = repro(folder)
+    assert {"shortlist@prefix", "task@cases", "task@compose"} < set(stages)
+    assert not {"embed", "train", "head", "late", "shortlist@late"} & set(stages)
+    assert_all_are_reported(folder)
+    assert "compose, coin: used_all" in run(folder, "python", "-m", "pipeline.commands.summary")
+
+    edit_params(folder, {"filters": {}, "word_checker.strategies": {"cot": grid}})
+    assert repro(folder, "filter_metrics") == ["filter_metrics"]
+    assert "prefix" not in metrics(folder, "filters")
+
+
+@pytest.mark.parametrize("how", ["--temp", "--queue"])
+def test_an_experiment_in_a_copy_shares_the_store(folder, how):
+    def new_calls():
+        return [
+            json.loads(own.read_text())["new_calls"]
+            for own in sorted(folder.glob("data/runs/*/run.json"))
+        ]
+
+    before, runs = len(stored(folder)), len(new_calls())
+    more = "word_checker.strategies.simple.sentences=5"
+    run(folder, "dvc", "exp", "run", how, "--set-param", more, "--name", "more", "score")
+    if how == "--queue":
+        run(folder, "dvc", "exp", "run", "--run-all")
+    # One more sentence at each of two sizes.
+    assert (new_calls()[runs:], len(stored(folder))) == ([2], before + 2)
+    diff = json.loads(run(folder, "dvc", "metrics", "diff", "HEAD", "more", "--json"))
+    assert diff["metrics/word_checker.json"][f"{MODEL}.simple.f1.n"]["new"] == 5
+
+
+def test_a_colleague_pulls_the_replies_and_makes_no_call(folder, tmp_path):
+    # As in a checkout, the studies have a lock file, and were never run here.
+    for name in (
+        "studies/dvc.yaml",
+        "studies/dvc.lock",
+        "studies/rules/dvc.yaml",
+        "studies/rules/dvc.lock",
+    ):
+        (folder / name).parent.mkdir(exist_ok=True)
+        shutil.copy(ROOT / name, folder / name)
+    assert repro(folder) == ["report"]
+    run(folder, "dvc", "remote", "add", "--default", "shared", tmp_path / "remote")
+    commit(folder)
+    assert "WARNING" not in run(folder, "dvc", "push")
+
+    run(tmp_path, "git", "clone", folder, colleague := tmp_path / "colleague")
+    run(colleague, "dvc", "pull")
+    assert repro(colleague) == []
+    asking = ["judge", "word_checker", "moderator", "moderator_judge", "report"]
+    assert repro(colleague, "--force", "--single-item", *asking) == asking
+    assert stored(colleague).equals(stored(folder))
+    assert (colleague / "reports/report.html").read_text() == (
+        folder / "reports/report.html"
+    ).read_text()
+    assert run(colleague, "git", "status", "--porcelain") == ""
+
+
+def test_lscg_run_scores_the_moderator_as_dvc_does_and_from_its_calls(folder):
+    before = stored(folder)
+    output = run(
+        folder, "lscg", "run", "language-moderator", "--strategy=focusnet", "--format=jsonl"
+    )
+    (cell,) = (json.loads(line) for line in output.splitlines() if line.startswith("{"))
+    assert cell.items() > metrics(folder, "moderator")[cell["model"]]["focusnet"]["f100"].items()
+    assert stored(folder).equals(before)
+
+
 def test_clean_runs_agree_byte_for_byte_and_follow_the_corpus(first_run, workspace):
     assert repro(workspace, "audit") != []
     files = sorted(path.relative_to(workspace) for path in workspace.glob("data/**/*.parquet"))
@@ -218,7 +292,6 @@ def test_an_unreachable_server_stops_the_run_before_any_work(workspace, dead_url
     assert not (workspace / "data/sources").exists()
 
 
-@pytest.mark.long
 def test_a_plan_counts_only_what_the_store_lacks(folder):
     simple = {"sizes": [100], "sentences": 4, "temperature": 0.4}
     changes = {"word_checker.strategies.simple.sentences": 7}

@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 import sys
+import zipfile
 
 import pytest
 
@@ -24,7 +25,7 @@ PIP = (sys.executable, "-m", "pip")
 def source(tmp_path_factory):
     """A git repository of what a build needs."""
     folder = tmp_path_factory.mktemp("source")
-    names = ["lscg", "pipeline", "flows", "pyproject.toml", "setup.py", "README.md", "LICENSE"]
+    names = ["lscg", "pyproject.toml", "setup.py", "README.md", "LICENSE"]
     names += (ROOT / "pipeline/template.txt").read_text().split()
     for name in names:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
@@ -48,6 +49,11 @@ def files_of(folder):
     return {name: file.read_bytes() for name, file in own.items() if name.parts[0] != ".git"}
 
 
+def test_the_wheel_has_one_package(wheel):
+    names = {name.split("/")[0] for name in zipfile.ZipFile(wheel).namelist()}
+    assert {name for name in names if not name.endswith(".dist-info")} == {"lscg"}
+
+
 def test_a_wheel_and_a_git_url_both_run_outside_the_checkout(source, wheel, tmp_path):
     # tests/test_end_to_end.py runs the whole pipeline in such a workspace.
     create_project(tmp_path / "expected", sample=True)
@@ -68,8 +74,12 @@ def test_a_wheel_and_a_git_url_both_run_outside_the_checkout(source, wheel, tmp_
         )
         assert (check.returncode, json.loads(check.stdout)["text"]) == (1, "swam")
         assert (rewrite.returncode, json.loads(rewrite.stdout)["text"]) == (0, "We floated.")
+        # A user's own package of that name is neither run nor in the way.
+        (tmp_path / "pipeline").mkdir(exist_ok=True)
+        (tmp_path / "pipeline/__init__.py").write_text("raise SystemExit(9)")
         run(tmp_path / "env/bin/lscg", "init", "workspace", cwd=tmp_path)
         assert files_of(tmp_path / "workspace") == files_of(tmp_path / "expected")
+        assert not (tmp_path / "workspace/lscg").exists()
         refused = subprocess.run(
             [tmp_path / "env/bin/lscg", "results"], cwd=tmp_path / "workspace", capture_output=True
         )

@@ -19,18 +19,26 @@ _COMMANDS = {
     "generate": "do a task under a pool of rules",
     "train": "fit the rule filter to labelled pairs of text and rule",
 }
+_EXPERIMENT_COMMANDS = {
+    "init": "write a folder in which `dvc repro` runs the experiments",
+    "run": "run and score a task's cells, and print a table",
+    "results": "list runs, print or export a run's table, or show a sample's exchange",
+    "plan": "print the calls and tokens that the experiments still need, and make none",
+    "profile": "switch params.yaml to a profile, such as the paper's grid",
+    "serve": "start Prefect on loopback, and serve the experiments and their schedule",
+}
 _INTERRUPTED = 130
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
-    args = _parser(arguments).parse_args(arguments)
     if sys.stdout is None:
         notify("error: standard output is closed")
         return ERROR
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
+        args = _parser(arguments).parse_args(arguments)
         with warnings.catch_warnings():
             warnings.simplefilter("always", ListWarning)
             warnings.showwarning = lambda message, *_, **__: notify(f"warning: {message}")
@@ -64,28 +72,21 @@ def _parser(arguments: Sequence[str]) -> argparse.ArgumentParser:
 
         parser.add_argument("--version", action="version", version=f"lscg {version('lscg')}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    known = {name: (summary, f"{__name__}.{name}") for name, summary in _COMMANDS.items()}
-    # Looking for the others would slow down every check.
-    if not known.keys() & set(arguments[:1]):
-        known |= _registered_commands()
-    for name, (summary, module_name) in known.items():
+    for name, summary in (_COMMANDS | _EXPERIMENT_COMMANDS).items():
         # An abbreviation that works today would break when a later flag shares it.
         command = commands.add_parser(
             name, help=summary, description=summary, epilog=parser.epilog, allow_abbrev=False
         )
         if name in arguments[:1]:
-            module = import_module(module_name)
+            if name in _COMMANDS:
+                module = import_module(f"{__name__}.{name}")
+            else:
+                from lscg.cli._experiment import load_command
+
+                module = load_command(name, arguments)
             module.add_arguments(command)
             command.set_defaults(run=module.run)
     return parser
-
-
-def _registered_commands() -> dict[str, tuple[str, str]]:
-    """Each one's summary and module."""
-    from importlib.metadata import entry_points
-
-    found = entry_points(group="lscg.commands")
-    return {entry.name: (entry.load().SUMMARY, entry.module) for entry in found}
 
 
 def _discard_output() -> None:

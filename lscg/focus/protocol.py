@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 Vectors = NDArray[np.float32]
 
@@ -26,10 +26,10 @@ class Ranking:
     kept: int
 
     @classmethod
-    def from_scores(
-        cls, pool: Sequence[str], scores: NDArray[np.floating], *, kept: int
-    ) -> "Ranking":
-        return cls([pool[index] for index in np.argsort(-scores, kind="stable")], kept)
+    def from_scores(cls, pool: Sequence[str], scores: ArrayLike, *, kept: int) -> "Ranking":
+        return cls(
+            [pool[index] for index in np.argsort(-np.asarray(scores, float), kind="stable")], kept
+        )
 
 
 class Filter(Protocol):

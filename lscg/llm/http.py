@@ -61,6 +61,10 @@ class HttpEngine:
         self._backoff = tenacity.wait_exponential(multiplier=first_wait_s, max=_LONGEST_WAIT_S)
 
     @property
+    def model(self) -> str:
+        return self._served.id
+
+    @property
     def context_window(self) -> int | None:
         return self._served.max_model_len
 

@@ -1,9 +1,11 @@
 """Running many multi-step strategies side by side, so that an engine can batch each step."""
 
-from collections.abc import Callable, Generator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Generator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Literal, TypedDict
 
+from lscg.errors import LscgError
 from lscg.llm.answers import parse_verdict
 from lscg.llm.protocol import LENGTH, TOO_LONG, Engine, Reply, Request
 from lscg.strategies._steering import Steering
@@ -14,6 +16,10 @@ word left; or nowhere."""
 
 Dialogue = Generator[list[Request], list[Reply], Ending]
 """Yields each step's requests and is sent their replies."""
+
+_NOT_A_DIALOGUE = (
+    "a strategy must yield lists of requests, as in `yield [steering.ask_freely(...)]`"
+)
 
 
 class Case(TypedDict):
@@ -26,8 +32,12 @@ class Strategy:
     converse: Callable[[Case, Steering], Dialogue]
     filter: str | None = None
     """The filter whose shortlist it gets in place of the whole pool."""
+    templates: Mapping[str, str | Path] = field(default_factory=dict)
+    """Prompts of its own, each as text or as a file. They may replace the task's."""
 
     def run(self, cases: Sequence[Case], steering: Steering, engine: Engine) -> list["Transcript"]:
+        if self.templates:
+            steering = replace(steering, prompts=steering.prompts.with_templates(self.templates))
         return run_dialogues(engine, [self.converse(case, steering) for case in cases])
 
 
@@ -46,8 +56,8 @@ class Transcript:
         return replies[-1] if replies else None
 
 
-def asking(template: str) -> Strategy:
-    """One open question about the words, if there are any."""
+def asking(template: str, text: str | Path | None = None) -> Strategy:
+    """One open question about the words, if there are any. `text` is the template, if it is new."""
 
     def converse(case: Case, steering: Steering) -> Dialogue:
         if not case["words"]:
@@ -55,7 +65,7 @@ def asking(template: str) -> Strategy:
         yield [steering.ask_freely(template, **case)]
         return "reply"
 
-    return Strategy(converse)
+    return Strategy(converse, templates={template: text} if text else {})
 
 
 def _precedence(reply: Reply) -> int:
@@ -71,10 +81,16 @@ def run_dialogues(engine: Engine, dialogues: Sequence[Dialogue]) -> list[Transcr
     def advance(number: int, replies: list[Reply] | None) -> None:
         dialogue = dialogues[number]
         try:
-            pending[number] = next(dialogue) if replies is None else dialogue.send(replies)
+            step = next(dialogue) if replies is None else dialogue.send(replies)
         except StopIteration as finished:
-            transcripts[number].ending = finished.value
+            transcripts[number].ending = finished.value or "reply"
+            return
+        if not (isinstance(step, list | tuple) and all(isinstance(own, Request) for own in step)):
+            raise LscgError(_NOT_A_DIALOGUE)
+        pending[number] = step
 
+    if not all(isinstance(dialogue, Generator) for dialogue in dialogues):
+        raise LscgError(_NOT_A_DIALOGUE)
     for number in range(len(dialogues)):
         advance(number, None)
     while pending:

@@ -1,6 +1,9 @@
 """Prompt templates: the built-in ones, and a user's folder of replacements."""
 
+from collections.abc import Mapping
+from copy import copy
 from pathlib import Path
+from typing import Self
 
 import jinja2
 
@@ -24,20 +27,24 @@ class Prompts:
         self._files = {path.name: path for path in built_in.glob(f"*{_SUFFIX}")}
         if folder is not None:
             self._files |= self._replacements(folder)
-        self._environment = jinja2.Environment(
-            loader=jinja2.DictLoader({name: read_text(path) for name, path in self._files.items()}),
-            undefined=jinja2.StrictUndefined,
-            trim_blocks=True,
-        )
+        self._sources: dict[str, str] = {}
+        self._add({path.stem: path for path in self._files.values()})
         # The included template first, so that its mistakes are reported under its own name.
         for name in ("question", *(path.stem for path in self._files.values())):
             for constrained in (True, False):
                 self.render(name, constrained=constrained, **_TRIAL_VALUES.get(name, _CASE))
 
+    def with_templates(self, templates: Mapping[str, str | Path]) -> Self:
+        """A copy with more templates, or others of the same name."""
+        extended = copy(self)
+        extended._add(templates)
+        return extended
+
     def render(self, name: str, **values: object) -> str:
-        file = self._files[name + _SUFFIX]
+        if (file := self._files.get(name + _SUFFIX)) is None:
+            raise LscgError(f"there is no template {name!r}: add it to the strategy's `templates`")
         try:
-            prompt = self._environment.get_template(file.name).render(values).strip()
+            prompt = self._environment.get_template(name + _SUFFIX).render(values).strip()
         except jinja2.TemplateSyntaxError as error:
             at_fault = self._files.get(error.name or "", file)
             raise LscgError(f"{at_fault}, line {error.lineno}: {error.message}") from None
@@ -47,6 +54,18 @@ class Prompts:
         if not prompt:
             raise LscgError(f"{file} gives an empty prompt")
         return prompt
+
+    def _add(self, templates: Mapping[str, str | Path]) -> None:
+        self._files, self._sources = dict(self._files), dict(self._sources)
+        for stem, own in templates.items():
+            name = stem + _SUFFIX
+            self._files[name] = own if isinstance(own, Path) else Path(name)
+            self._sources[name] = read_text(own) if isinstance(own, Path) else own
+        self._environment = jinja2.Environment(
+            loader=jinja2.DictLoader(self._sources),
+            undefined=jinja2.StrictUndefined,
+            trim_blocks=True,
+        )
 
     def _replacements(self, folder: Path) -> dict[str, Path]:
         if not folder.is_dir():
@@ -60,7 +79,10 @@ class Prompts:
         }
         known = ", ".join(sorted(self._files))
         if unknown := sorted(files.keys() - self._files.keys()):
-            raise LscgError(f"{folder / unknown[0]} replaces no prompt; the names are {known}")
+            raise LscgError(
+                f"{folder / unknown[0]} replaces no prompt; the names are {known}. A new one goes "
+                "beside your strategy, which names it in `templates`"
+            )
         if not files:
             raise LscgError(f"{folder} holds no prompt; the names are {known}")
         return files

@@ -9,4 +9,4 @@ _WORKSPACE = Path(".demo")
 
 if __name__ == "__main__":
     shutil.rmtree(_WORKSPACE, ignore_errors=True)
-    create_workspace(Path(), _WORKSPACE)
+    create_workspace(_WORKSPACE)

@@ -7,14 +7,18 @@ from lscg.cli._console import CLEAN, notify
 from lscg.errors import LscgError
 from pipeline import paths
 from pipeline.commands import INSTALL_HINT, has_extra
-from pipeline.workspace import create_project
-
-SUMMARY = "write a folder in which `dvc repro` runs the experiments"
+from pipeline.workspace import create_project, upgrade
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", metavar="DIR", type=Path, help="a new or empty folder")
-    parser.add_argument(
+    choice = parser.add_mutually_exclusive_group()
+    choice.add_argument(
+        "--upgrade",
+        action="store_true",
+        help="give an existing workspace this version's code; its settings and data stay",
+    )
+    choice.add_argument(
         "--profile",
         choices=["sample", "cpu", "paper"],
         default="sample",
@@ -24,6 +28,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    if args.upgrade:
+        backup = upgrade(args.folder)
+        notify(f"upgraded {args.folder}; its old code is in {backup}. Run `dvc repro` there")
+        return CLEAN
     if args.profile == "paper" and not has_extra():
         raise LscgError(f"the paper's profile needs the experiment's tools: {INSTALL_HINT}")
     create_project(args.folder, sample=args.profile == "sample")

@@ -12,8 +12,6 @@ from lscg.textfile import read_text
 from pipeline import paths
 from pipeline.commands import require_workspace
 
-SUMMARY = "switch params.yaml to a profile, such as the paper's grid"
-
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("name", metavar="NAME", help="a file in profiles/, such as paper")

@@ -6,8 +6,6 @@ from pathlib import Path
 from lscg.cli._console import CLEAN
 from pipeline.commands import require_workspace
 
-SUMMARY = "list runs, print or export a run's table, or show a sample's exchange"
-
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     actions = parser.add_subparsers(dest="action", metavar="ACTION", help="default: list")

@@ -58,6 +58,10 @@ def find_cells(run: Run, **wanted: str | int | None) -> list[int]:
 
 def describe(run: Run) -> None:
     notify(f"{run.task} {run.id}: {run.status}, {len(run.table)} of {run.cells} cells done")
+    if run.seed is not None:
+        notify(
+            f"seed {run.seed}, commit {run.commit or 'none'}, parameters in {run.folder}/run.json"
+        )
     if run.error:
         notify(run.error)
 

@@ -4,8 +4,6 @@ import argparse
 
 from pipeline.commands import become
 
-SUMMARY = "start Prefect on loopback, and serve the experiments and their schedule"
-
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(

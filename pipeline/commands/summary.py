@@ -8,7 +8,7 @@ from pipeline import paths
 from pipeline.command import run_command
 from pipeline.moderator.scoring import RATES, caveats
 from pipeline.params import Params
-from pipeline.report.results import read_metrics
+from pipeline.report.results import main_rate, read_metrics
 from pipeline.tasks import verdicts
 
 Scores = Mapping[str, Mapping[str, Mapping[str, float]]]
@@ -61,6 +61,10 @@ def main(params: Params) -> None:
         print(f"\nJudge, {judge}: {_JUDGE.format(**figures)}")
     for model, strategies in moderators.items():
         print(moderator_table(model, strategies))
+    for name in params.tasks:
+        tasks = read_metrics(paths.OWN_METRICS / f"{name}.json")
+        for model, strategies in tasks.items() if (rate := main_rate(tasks)) else ():
+            print(table(f"{name}, {model}: {rate}", strategies, f"{{{rate}:.3f}}"))
     print(f"\nThe full report: {paths.REPORT}")
 
 

@@ -3,7 +3,9 @@
 import json
 import re
 import unicodedata
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,8 +13,10 @@ import pandas as pd
 from lscg.atomic_write import replacing
 from lscg.cli._console import printable
 from lscg.errors import LscgError
+from pipeline.report.results import interval_of
 
 _WIDEST = 60
+_BOUND = re.compile(r"ci_(low|high)$")
 _FORMULA = re.compile(r"[\t\r\n]|[\s\ufeff\u200b]*[=+\-@]")
 # A spreadsheet in some countries splits at a semicolon, whatever the quotes.
 _INNER_FORMULA = re.compile(r'([;\t])(?=[ "]*[=+\-@])')
@@ -27,6 +31,29 @@ def as_text(table: pd.DataFrame) -> str:
         for row in [tuple(cells.columns), *cells.itertuples(index=False)]
     )
     return "\n".join(lines)
+
+
+def with_intervals(
+    cells: Sequence[Mapping[str, Any]], shown: Sequence[str], rates: Sequence[str]
+) -> pd.DataFrame:
+    """A row for each cell, with each rate's interval beside it, and its spread over seeds."""
+    rows = []
+    for cell in cells:
+        keys = [
+            "model",
+            "strategy",
+            "size",
+            *(shown or cell),
+            "seeds",
+            *(f"{r}_std" for r in rates),
+        ]
+        plain = (key for key in keys if key in cell and not isinstance(cell[key], Mapping))
+        row = {key: cell[key] for key in plain if key != "task" and not _BOUND.search(key)}
+        for rate in filter(row.__contains__, rates):
+            if bounds := interval_of(cell, rate):
+                row[rate] = f"{cell[rate]:.3f} ({bounds[0]:.3f}-{bounds[1]:.3f})"
+        rows.append(row)
+    return pd.DataFrame(rows, dtype=object)
 
 
 def write(table: pd.DataFrame, path: Path) -> None:

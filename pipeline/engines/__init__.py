@@ -3,14 +3,19 @@
 import os
 
 from lscg.errors import LscgError
+from lscg.llm.embedded import DECODING_VERSION
 from lscg.llm.http import HttpEngine
 from lscg.llm.protocol import Engine
+from pipeline import paths, plugins
 from pipeline.params import Model
 
 API_KEY_VARIABLE = "LSCG_API_KEY"
 
 
 def open_engine(model: Model) -> Engine:
+    if file := plugins.files_in(paths.OWN_ENGINES).get(model.engine):
+        own: Engine = plugins.load(file, "open_engine")(model)
+        return own
     if model.server is not None:
         from pipeline.engines.sglang import SglangEngine
 
@@ -39,8 +44,16 @@ def identity_of(model: Model) -> str:
     name = model.name + (f"@{model.revision}" if model.revision else "")
     name += f"+{model.label}" if model.label else ""
     if model.engine == "embedded":
-        return f"embedded:{name}{_precision_suffix(model)}"
+        return f"embedded:{name}{_precision_suffix(model)}{_version_suffix(DECODING_VERSION)}"
+    if file := plugins.files_in(paths.OWN_ENGINES).get(model.engine):
+        version = getattr(plugins.module_of(file), "VERSION", 1)
+        return f"{model.engine}:{name}{_version_suffix(version)}"
     return f"http:{name}"
+
+
+def _version_suffix(version: int) -> str:
+    """Replies from before there were versions are those of the first."""
+    return "" if version == 1 else f"~{version}"
 
 
 def _precision_suffix(model: Model) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from lscg.errors import LscgError
+from pipeline import paths
 from pipeline.params import Model
 
 _TOOLS = Path("tools")
@@ -62,7 +63,7 @@ class NotInstalledError(LscgError):
 
 
 def _environment() -> Path:
-    venv = Path(os.environ.get("LSCG_SGLANG_ENV") or ".venv-sglang").absolute()
+    venv = Path(os.environ.get("LSCG_SGLANG_ENV") or paths.HOME / ".venv-sglang").absolute()
     if not (venv / ".installed").exists():
         raise NotInstalledError(
             f"SGLang is not installed in {venv}: run `make sglang`, or `tools/install-sglang`"

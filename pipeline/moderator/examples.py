@@ -42,6 +42,7 @@ def main(params: Params) -> None:
     verified = read_table(paths.JUDGED, JUDGED).query("strategy == 'verified'")
     if verified.empty:
         raise LscgError("the last run had no `verified` among moderator.strategies")
+    verified = verified.drop_duplicates(["model", "size", "id"])  # the first seed
     size = verified["size"].max()
     pools, threshold = read_table(paths.pool(size), schemas.POOL), read_threshold()
     for model, cell in verified[verified["size"] == size].groupby("model", sort=False):

@@ -7,7 +7,7 @@ import pandas as pd
 
 from lscg.errors import LscgError
 from pipeline import paths
-from pipeline.rates import interval
+from pipeline.rates import rate_figures
 
 RATES = ("detected", "infraction_free", "semantically_valid", "true_negative")
 _COUNTED = ("unparsed", "too_long", "masked", "failed")
@@ -31,7 +31,7 @@ def score_rewrites(cell: pd.DataFrame, *, threshold: float, confidence: float) -
     }
     scores: dict[str, float] = {"n_invalid": len(invalid), "n_valid": len(valid)}
     for name, hit in hits.items():
-        scores |= _rate(name, hit, confidence)
+        scores |= rate_figures(name, hit, confidence)
     scores |= {f"n_{status}": int((cell["status"] == status).sum()) for status in _COUNTED}
     return scores | {"n_judge_failures": int((infraction_free & invalid["score"].isna()).sum())}
 
@@ -64,12 +64,3 @@ def caveats(scores: Mapping[str, float]) -> list[str]:
         "n_judge_failures": "rewrites got no usable verdict from the judge",
     }
     return [f"{scores[key]} {cause}" for key, cause in causes.items() if scores[key]]
-
-
-def _rate(name: str, hits: pd.Series, confidence: float) -> dict[str, float]:
-    """A rate of nothing is 0, and could be anything."""
-    rate, low, high = 0.0, 0.0, 1.0
-    if len(hits):
-        rate = hits.mean()
-        low, high = interval(int(hits.sum()), len(hits), confidence)
-    return {name: float(rate), f"{name}_ci_low": low, f"{name}_ci_high": high}

@@ -3,12 +3,12 @@
 Values that change results have no default here, where DVC would not see them.
 """
 
-from datetime import datetime
+import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Literal, Self
 from zoneinfo import ZoneInfo
 
-from cronsim import CronSim, CronSimError
 from pydantic import (
     AfterValidator,
     BeforeValidator,
@@ -25,6 +25,14 @@ from pipeline.params.reading import Name, Positive, Section, Seed, Sizes
 from pipeline.params.studies import Studies
 
 BUILT_IN_FILTERS = ("rag", "focusnet", "late")
+BUILT_IN_TASKS = ("word-checker", "language-moderator", "word-extraction", "rule-violations")
+# The names of their sections and stages.
+TASK_ALIASES = {
+    "word_checker": "word-checker",
+    "moderator": "language-moderator",
+    "extraction": "word-extraction",
+    "violations": "rule-violations",
+}
 
 
 def _existing_file(value: str) -> str:
@@ -41,14 +49,21 @@ def _threshold(value: object) -> object:
     return value
 
 
-def _cron(value: str) -> str:
-    try:
-        if len(value.split()) == 5:
-            CronSim(value, datetime.now())
-            return value
-    except CronSimError:
-        pass
-    raise ValueError(f"{value!r} is not minute, hour, day, month and weekday, as in '0 2 * * *'")
+def _slug(value: str) -> str:
+    """It names a stage and its files."""
+    if not re.fullmatch(r"[a-z][a-z0-9_-]{0,59}", value):
+        raise ValueError("a name has small letters, digits, - and _, and starts with a letter")
+    if value in (
+        *BUILT_IN_FILTERS,
+        "oracle",
+        "focus",
+        "judge",
+        "judge-calibration",
+        *BUILT_IN_TASKS,
+        *TASK_ALIASES,
+    ):
+        raise ValueError("that name is taken")
+    return value
 
 
 def _timezone(value: str) -> str:
@@ -60,6 +75,8 @@ def _timezone(value: str) -> str:
 
 
 File = Annotated[str, AfterValidator(_existing_file)]
+Slug = Annotated[str, AfterValidator(_slug)]
+Temperature = Annotated[float, Field(ge=0, le=2)]
 
 
 class Sources(Section):
@@ -125,10 +142,19 @@ class Late(Section):
     seed: Seed
 
 
-class StrategyGrid(Section):
+class Cells(Section):
+    """A strategy's part of a grid. Without `sizes` and `sentences`, it takes every case."""
+
+    sizes: Sizes | None = None
+    sentences: PositiveInt | None = None
+    temperature: Temperature = 0
+    seeds: Annotated[int, Field(ge=1, le=1000)] = 1
+
+
+class StrategyGrid(Cells):
     sizes: Sizes
     sentences: PositiveInt
-    temperature: Annotated[float, Field(ge=0, le=2)]
+    temperature: Temperature
 
 
 Strategies = Annotated[dict[Name, StrategyGrid], Field(min_length=1)]
@@ -179,7 +205,8 @@ class Score(Section):
 
 
 class Schedule(Section):
-    cron: Annotated[Name, AfterValidator(_cron)] | None
+    cron: Name | None
+    """`lscg serve` checks it, with the parser that will run it."""
     timezone: Annotated[Name, AfterValidator(_timezone)] = "UTC"
     margin: Annotated[float, Field(ge=0, le=1)]
 
@@ -217,6 +244,17 @@ class Rules(Section):
         return self
 
 
+class OwnTask(Section):
+    file: File
+    """A labelled set, or Python that defines `TASK`."""
+    constraints: Literal["words", "rules"] = "words"
+    models: Annotated[list[CheckerModel], Field(min_length=1)] | None = None
+    strategies: dict[Name, Annotated[Cells, BeforeValidator(lambda given: given or {})]] = Field(
+        default_factory=dict
+    )
+    seed: Seed = 13
+
+
 class Params(Section):
     sources: Sources
     holdout: Holdout
@@ -236,14 +274,21 @@ class Params(Section):
     studies: Studies | None = None
     rules: Rules | None = None
     schedule: Schedule | None = None
+    filters: dict[Slug, File] = Field(default_factory=dict)
+    tasks: dict[Slug, OwnTask] = Field(default_factory=dict)
 
     @model_validator(mode="after")
     def _sections_agree(self) -> Self:
-        for key, models in (("models", self.models), ("moderator.models", self.moderator.models)):
+        lists: dict[str, Sequence[Model]] = {
+            "models": self.models,
+            "moderator.models": self.moderator.models,
+        }
+        lists |= {f"tasks.{name}.models": own.models or [] for name, own in self.tasks.items()}
+        for key, models in lists.items():
             if len({model.name for model in models}) < len(models):
                 raise ValueError(f"{key}: a name is repeated, and metrics are keyed by name")
         return self
 
     @property
     def filter_names(self) -> list[str]:
-        return list(BUILT_IN_FILTERS)
+        return [*BUILT_IN_FILTERS, *self.filters]

@@ -1,12 +1,15 @@
 """The shape of a language model's entry in params.yaml."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Self
 
 import httpx
 from pydantic import AfterValidator, Field, PositiveInt, model_validator
 
 from lscg.strategies import AnswerMode
+from pipeline import paths, plugins
 from pipeline.params.reading import Name, Positive, Section
+
+BUILT_IN_ENGINES = ("embedded", "http", "sglang")
 
 _KEYS_GO_ELSEWHERE = "a model's key goes in LSCG_API_KEY, and the judge's in LSCG_JUDGE_API_KEY"
 _OUR_FLAGS = ("--host", "--port", "--model-path", "--served-model-name", "--context-length")
@@ -33,6 +36,15 @@ def _extra_flag(value: str) -> str:
     return value
 
 
+def _known_engine(value: str) -> str:
+    known = [*BUILT_IN_ENGINES, *plugins.files_in(paths.OWN_ENGINES)]
+    if value not in known:
+        raise ValueError(f"choose from {', '.join(known)}, or write {paths.OWN_ENGINES}/{value}.py")
+    if known.count(value) > 1:
+        raise ValueError(f"{paths.OWN_ENGINES}/{value}.py has a built-in engine's name")
+    return value
+
+
 Url = Annotated[str, AfterValidator(_server_url)]
 
 
@@ -49,7 +61,7 @@ class Server(Section):
 
 class Model(Section):
     name: Name
-    engine: Literal["embedded", "http", "sglang"]
+    engine: Annotated[Name, AfterValidator(_known_engine)]
     max_tokens: PositiveInt
     url: Url | None = None
     server: Server | None = None
@@ -63,7 +75,7 @@ class Model(Section):
     def _keys_fit_engine(self) -> Self:
         if self.engine == "http" and self.url is None:
             raise ValueError("engine http needs a url")
-        if self.engine != "http" and self.url is not None:
+        if self.engine in ("embedded", "sglang") and self.url is not None:
             raise ValueError("a url needs engine http")
         if self.engine == "sglang" and self.server is None:
             raise ValueError("engine sglang needs a server, such as {context_length: 8192}")

@@ -46,6 +46,7 @@ class Extraction(Section):
     sizes: Sizes
     sentences: Annotated[int, Field(ge=2)]
     temperature: Annotated[float, Field(ge=0, le=2)]
+    seeds: PositiveInt = 1
     seed: Seed
 
 

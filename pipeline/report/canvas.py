@@ -3,6 +3,8 @@
 import io
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import cache
+from itertools import cycle
 from typing import Any
 
 import matplotlib
@@ -10,7 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator
 
-from pipeline.report.results import Figures, answered
+from pipeline.report.results import Figures, answered, interval_of
 
 _STYLE: Any = {
     "svg.hashsalt": "lscg",
@@ -39,17 +41,27 @@ _COLOURS = {
     "late": "#e377c2",
     "oracle": "#7f7f7f",
 }
+_OTHER_COLOURS = cycle(
+    ["#e6a000", "#7b1fa2", "#00838f", "#c2185b", "#5d4037", "#283593", "#827717"]
+)
 
 
+def is_built_in(strategy: str) -> bool:
+    return strategy in _COLOURS
+
+
+@cache
 def colour(strategy: str) -> str:
-    return _COLOURS.get(strategy, "black")
+    return _COLOURS.get(strategy) or next(_OTHER_COLOURS)
 
 
 @contextmanager
-def canvas(columns: int, *, width: float = 10.5, height: float = 3.6) -> Iterator[Figure]:
+def canvas(
+    columns: int, *, rows: int = 1, width: float = 10.5, height: float = 3.6
+) -> Iterator[Figure]:
     with matplotlib.rc_context(_STYLE):
-        figure = Figure(figsize=(width, height), layout="constrained")
-        figure.subplots(1, columns, sharey=True)
+        figure = Figure(figsize=(width, rows * height), layout="constrained")
+        figure.subplots(rows, columns, sharey="row")
         yield figure
 
 
@@ -59,25 +71,24 @@ def as_svg(figure: Figure) -> str:
     return text.getvalue()
 
 
-def accuracy_line(axes: Axes, sizes: Figures, **style: Any) -> list[int]:
-    """Accuracy against pool size, with any intervals. Returns the sizes drawn."""
+def accuracy_line(axes: Axes, sizes: Figures, rate: str = "accuracy", **style: Any) -> list[int]:
+    """A rate against pool size, with any intervals. Returns the sizes drawn."""
     points = answered(sizes)
-    drawn, accuracy = [size for size, _ in points], [cell["accuracy"] for _, cell in points]
+    drawn, rates = [size for size, _ in points], [cell[rate] for _, cell in points]
     if points:
-        axes.plot(drawn, accuracy, marker=style.pop("marker", "o"), markersize=4, **style)
+        axes.plot(drawn, rates, marker=style.pop("marker", "o"), markersize=4, **style)
     for size, cell in points:
-        if "ci_low" in cell:
-            axes.vlines(size, cell["ci_low"], cell["ci_high"], color=style["color"], alpha=0.4)
+        if bounds := interval_of(cell, rate):
+            axes.vlines(size, *bounds, color=style["color"], alpha=0.4)
     return drawn
 
 
-def size_axis(axes: Axes, sizes: Iterable[int]) -> None:
+def size_axis(axes: Axes, sizes: Iterable[int], label: str = "Forbidden words") -> None:
     ticks = sorted(set(sizes))
     axes.set_xscale("log")
     axes.set_xticks(ticks, [f"{size:,}" for size in ticks])
     axes.xaxis.set_minor_locator(NullLocator())
-    axes.set_xlabel("Forbidden words")
-    chance_line(axes)
+    axes.set_xlabel(label)
 
 
 def chance_line(axes: Axes) -> None:

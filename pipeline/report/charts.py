@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
 from pipeline.report import paper
@@ -12,10 +13,11 @@ from pipeline.report.canvas import (
     canvas,
     chance_line,
     colour,
+    is_built_in,
     shared_legend,
     size_axis,
 )
-from pipeline.report.results import Figures, answered, by_size
+from pipeline.report.results import Figures, answered, by_size, main_rate
 
 _HEADLINE = {
     "one_by_one": "Late interaction, then one word at a time",
@@ -26,12 +28,19 @@ _BIN_LABELS = {"zero": "0", "under_half": "< 0.5", "half": "0.5", "over_half": "
 _MARKERS = "osD^vPX*"
 
 
-def headline(model: str, strategies: Figures, baselines: Figures) -> str:
-    with canvas(1, width=9) as figure:
-        (axes,) = figure.axes
-        alone = {"label": "Late interaction alone, no model", "marker": ".", "linestyle": ":"}
-        sizes = accuracy_line(axes, baselines["late_alone"], color="black", **alone)
-        for name, label in _HEADLINE.items():
+def headline(model: str, strategies: Figures, baselines: Figures, tasks: Figures) -> str:
+    """A researcher's own filters and strategies each get a line, and their tasks a panel."""
+    tasks = {name: models for name, models in tasks.items() if main_rate(models)}
+    with canvas(1, rows=1 + len(tasks), width=9) as figure:
+        axes = figure.axes[0]
+        alone = {"marker": ".", "linestyle": ":"}
+        label = "Late interaction alone, no model"
+        sizes = accuracy_line(axes, baselines["late_alone"], color="black", label=label, **alone)
+        for name, own in baselines.items():
+            if name.endswith("_alone") and not is_built_in(name := name.removesuffix("_alone")):
+                label = f"{name} alone, no model"
+                sizes += accuracy_line(axes, own, color=colour(name), label=label, **alone)
+        for name, label in (_HEADLINE | {n: n for n in strategies if not is_built_in(n)}).items():
             sizes += accuracy_line(axes, strategies.get(name, {}), color=colour(name), label=label)
         sizes += accuracy_line(
             axes,
@@ -42,8 +51,20 @@ def headline(model: str, strategies: Figures, baselines: Figures) -> str:
         )
         size_axis(axes, sizes)
         axes.set(title=f"Word Checker with {model}", ylabel="Accuracy (chance is 0.5)")
-        shared_legend(figure)
+        chance_line(axes)
+        for panel, (name, models) in zip(figure.axes[1:], tasks.items(), strict=True):
+            _own_task(panel, name, models, model if model in models else next(iter(models)))
+        for panel in figure.axes:
+            panel.legend(loc="center left", bbox_to_anchor=(1.01, 0.5))
         return as_svg(figure)
+
+
+def _own_task(axes: Axes, task: str, models: Figures, model: str) -> None:
+    rate, sizes = main_rate(models) or "", []
+    for name, own in models[model].items():
+        sizes += accuracy_line(axes, own, rate, color=colour(name), label=name)
+    size_axis(axes, sizes, "Constraints")
+    axes.set(title=f"{task} with {model}", ylabel=rate)
 
 
 def beside_paper(model: str, strategies: Figures, shown: Collection[str]) -> str:
@@ -58,6 +79,7 @@ def beside_paper(model: str, strategies: Figures, shown: Collection[str]) -> str
                 style = {"color": colour(name), "label": name, "linestyle": line}
                 sizes += accuracy_line(axes, rows[name], **style)
             size_axis(axes, sizes)
+            chance_line(axes)
             axes.set_title(title)
         figure.axes[0].set_ylabel("Accuracy")
         shared_legend(figure)

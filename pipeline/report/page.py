@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from pipeline.report.outcomes import FAILURES_PER_CELL, Failure
 from pipeline.tasks import verdicts
 
 _TEMPLATES = Path(__file__).parent / "templates"
+_BESIDE = re.compile(r"(ci_low|ci_high|_std|_min|_max|^seeds)$")
 
 
 def render_page(
@@ -41,6 +43,7 @@ def render_page(
         "by_size": results.by_size,
         "caveat": lambda figures: "; ".join(verdicts.caveats(figures)),
         "caveats": caveats,
+        "own_columns": _own_columns,
     }
     return environment.get_template("page.html.j2").render(
         tests=[] if tests.empty else list(tests.groupby(["model", "size"])),
@@ -51,6 +54,13 @@ def render_page(
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
+
+
+def _own_columns(strategies: results.Figures) -> list[str]:
+    """Intervals and spreads stand beside their rates."""
+    figures = {key: own for _, _, cell in results.cells(strategies) for key, own in cell.items()}
+    keys = [*verdicts.SHOWN, "prompt_tokens"] if "said_invalid" in figures else figures
+    return [k for k in keys if not (_BESIDE.search(k) or isinstance(figures[k], Mapping))]
 
 
 def _image(svg: str) -> str:

@@ -36,3 +36,16 @@ def cells(rows: Figures) -> Iterator[tuple[str, int, Figures]]:
 def answered(sizes: Figures) -> list[tuple[int, Figures]]:
     """The sizes at which the model could read any prompt. At the others it has no accuracy."""
     return [(size, figures) for size, figures in by_size(sizes) if figures.get("too_long") != 1]
+
+
+def interval_of(figures: Figures, rate: str) -> tuple[float, float] | None:
+    prefix = "" if rate == "accuracy" and "ci_low" in figures else f"{rate}_"
+    low, high = figures.get(f"{prefix}ci_low"), figures.get(f"{prefix}ci_high")
+    return None if low is None or high is None else (low, high)
+
+
+def main_rate(models: Figures) -> str | None:
+    """The figure to draw for a researcher's task: the first with an interval, or else the first."""
+    figures = next(cell for strategies in models.values() for _, _, cell in cells(strategies))
+    rates = [key for key, value in figures.items() if isinstance(value, float)]
+    return min(rates, key=lambda rate: not interval_of(figures, rate), default=None)

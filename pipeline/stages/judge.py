@@ -16,7 +16,7 @@ def main(params: Params) -> None:
     tuning, held_out = calibration.split_pairs(
         read_pairs(Path(settings.pairs)), per_label=settings.pairs_per_label, seed=settings.seed
     )
-    with Store(paths.STORE) as store:
+    with Store(paths.STORE, export=paths.replies("judge-calibration")) as store:
         judge = open_judge(settings, store)
         threshold = (
             calibration.equal_error_threshold(calibration.scored(tuning, judge))

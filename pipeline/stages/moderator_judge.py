@@ -11,6 +11,6 @@ from pipeline.tables import read_table, write_table
 
 def main(params: Params) -> None:
     rewrites = read_table(paths.REWRITES, REWRITES)
-    with Store(paths.STORE) as store:
+    with Store(paths.STORE, export=paths.replies("judge")) as store:
         judged = judge_rewrites(rewrites, open_judge(params.judge, store))
     write_table(judged, paths.JUDGED, JUDGED)

@@ -1,5 +1,7 @@
 """Write the report, its headline chart, and the points of `dvc plots show`."""
 
+from functools import partial
+
 import pandas as pd
 
 from pipeline import paths, schemas
@@ -8,7 +10,7 @@ from pipeline.report import charts
 from pipeline.report.outcomes import failures_of, paired_tests, wrong
 from pipeline.report.page import render_page
 from pipeline.report.results import Figures, answered, read_metrics
-from pipeline.store.replies import Store
+from pipeline.store.exports import exchanges_in
 from pipeline.tables import read_table, write_plot
 from pipeline.tasks import verdicts
 
@@ -21,11 +23,17 @@ def main(params: Params) -> None:
         name: read_metrics(paths.metrics(name), optional=name in _STUDIES)
         for name in _METRICS + _STUDIES
     }
-    trials = verdicts.with_verdicts(read_table(paths.TRIALS, schemas.with_keys(verdicts.SCHEMA)))
-    with Store(paths.STORE, read_only=True) as store:
-        failures = failures_of(
-            trials, lambda size: read_table(paths.pool(size), schemas.POOL), store.exchanges
-        )
+    metrics["tasks"] = {
+        file.stem: read_metrics(file) for file in sorted(paths.OWN_METRICS.glob("*.json"))
+    }
+    trials = read_table(paths.TRIALS, schemas.with_keys(verdicts.SCHEMA))
+    # The first seed alone: a paired test needs one verdict for each sentence.
+    trials = verdicts.with_verdicts(trials.drop_duplicates(["model", "strategy", "size", "id"]))
+    failures = failures_of(
+        trials,
+        lambda size: read_table(paths.pool(size), schemas.POOL),
+        partial(exchanges_in, paths.replies("word-checker")),
+    )
     page = render_page(
         metrics,
         paired_tests(trials, read_table(paths.BASELINES, schemas.BASELINES)),
@@ -37,7 +45,7 @@ def main(params: Params) -> None:
         _accuracies({**metrics["word_checker"], "no model": metrics["baselines"]}), "accuracy"
     )
     model, strategies = next(iter(metrics["word_checker"].items()))
-    headline = charts.headline(model, strategies, metrics["baselines"])
+    headline = charts.headline(model, strategies, metrics["baselines"], metrics["tasks"])
     paths.HEADLINE.write_text(headline, encoding="utf-8")
     paths.REPORT.parent.mkdir(parents=True, exist_ok=True)
     paths.REPORT.write_text(page, encoding="utf-8")

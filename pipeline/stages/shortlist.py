@@ -12,7 +12,7 @@ from pipeline.tables import read_table, read_words, write_table
 def main(params: Params, name: str) -> None:
     concepts = read_table(paths.HOLDOUT, schemas.HOLDOUT)["concepts"]
     words = set(read_words(paths.VOCABULARY)).union(read_words(paths.LEMMAS), *concepts)
-    opened = open_filter(name, sorted(words))
+    opened = open_filter(name, sorted(words), params.filters)
     tables = (
         shortlist_pools(opened, read_table(paths.pool(size), schemas.POOL), f"{name} f{size}")
         for size in params.pools.sizes

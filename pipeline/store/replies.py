@@ -5,7 +5,7 @@ import json
 import logging
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -14,8 +14,10 @@ import duckdb
 import filelock
 import pyarrow as pa
 
+from lscg.atomic_write import replacing
 from lscg.errors import LscgError, check_format, first_line
 from lscg.llm.protocol import Reply, Request
+from pipeline.store import exports
 from pipeline.store.journal import Journal, Row
 
 logger = logging.getLogger(__name__)
@@ -50,9 +52,15 @@ CREATE TABLE calls (
 );
 COMMIT;
 """
-_MERGE = """
-INSERT OR REPLACE INTO calls BY NAME
-SELECT * EXCLUDE (format) REPLACE (to_timestamp(finished_at) AS finished_at) FROM batch
+_FROM_BATCH = (
+    "SELECT * EXCLUDE (format) REPLACE (to_timestamp(finished_at) AS finished_at) FROM batch"
+)
+_MERGE = f"INSERT OR REPLACE INTO calls BY NAME {_FROM_BATCH}"
+# In order, so that the same calls give the same file.
+_EXPORT = f"""
+SELECT {exports.FORMAT_VERSION} AS format, * REPLACE (epoch(finished_at) AS finished_at)
+FROM (FROM unmerged UNION ALL FROM calls ANTI JOIN unmerged USING (key))
+SEMI JOIN used USING (key) ORDER BY key
 """
 _SELECT = "SELECT key, {} FROM calls SEMI JOIN wanted ON rowid = id"
 # In the order of Reply's fields.
@@ -97,43 +105,49 @@ def call_key(model: str, request: Request) -> str:
 class Store:
     """Runs take turns to write, to the journal. Any number may read meanwhile."""
 
-    def __init__(self, path: Path, *, read_only: bool = False) -> None:
-        self._path, self._read_only = path, read_only
+    def __init__(self, path: Path, *, read_only: bool = False, export: Path | None = None) -> None:
+        """When all has gone well, `export` gets the calls that were found or added."""
+        self._path, self._read_only, self._export = path, read_only, export
         self._journal_path = path.with_suffix(".journal")
+        self._used: set[str] = set()
         with ExitStack() as opened, self._reporting("open"):
             opened.callback(self._disconnect)
             if not read_only:
                 opened.callback(self._writers_lock().release)
                 if not path.exists():
                     self._create()
+            elif self._lacks_exported_calls():
+                self._disconnect()
+                with Store(path):
+                    pass
             self._check_format()
             # A reader keeps its connection, so that no writer empties the journal under it.
             self._journal = Journal(self._journal_path, read_only=read_only)
             opened.callback(self._journal.close)
             if not read_only:
+                for row in exports.calls_in(self._exports, self._holds):
+                    self._journal.append(row)
                 self._merge()
             self._opened = opened.pop_all()
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *exception: object) -> None:
+    def __exit__(self, error_type: object, *exception: object) -> None:
         with self._opened:
             if not self._read_only:
                 self._merge()
+            if self._export and not error_type:
+                self._write_export(self._export)
 
     def find(self, keys: Sequence[str]) -> dict[str, StoredReply]:
         if not self._read_only and self._journal.size > _LARGEST_JOURNAL_BYTES:
             self._merge()
+        self._used.update(keys)
         return {
             key: StoredReply(Reply(*(row[name] for name in _REPLY)), row["context_window"])
             for key, row in self.rows(keys, [*_REPLY, "context_window"]).items()
         }
-
-    def exchanges(self, keys: Sequence[str]) -> dict[str, tuple[str, str]]:
-        """The prompt and the reply of each call that is stored."""
-        rows = self.rows(keys, ["prompt", "reply"])
-        return {key: (row["prompt"], row["reply"]) for key, row in rows.items()}
 
     def rows(self, keys: Sequence[str], columns: Sequence[str]) -> dict[str, Row]:
         """Each stored call, with at least these columns, whose names are never a user's text."""
@@ -168,6 +182,36 @@ class Store:
         }
         with self._reporting("write to"):
             self._journal.append(row)
+
+    @property
+    def _exports(self) -> Path:
+        return self._path.with_suffix("")
+
+    def _holds(self, key: str) -> bool:
+        return key in self._journal or key in self._row_ids
+
+    def _lacks_exported_calls(self) -> bool:
+        """As after `dvc pull`, if no writer has opened the store since."""
+        if not any(exports.calls_in(self._exports, lambda key: key in self._row_ids)):
+            return False
+        # A writer that is at work has taken them in, and may hold them in its journal.
+        with (
+            suppress(filelock.Timeout),
+            filelock.FileLock(self._path.with_suffix(".lock"), blocking=False),
+        ):
+            return True
+        return False
+
+    def _write_export(self, path: Path) -> None:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with replacing(path) as draft, self._reporting("export from"):
+            # What a reader of the file has kept in the journal.
+            self._reader.execute("CREATE TEMP TABLE unmerged AS FROM calls LIMIT 0")
+            for batch in self._journal.batches():
+                self._reader.register("batch", pa.Table.from_pylist(batch))
+                self._reader.execute(f"INSERT INTO unmerged BY NAME {_FROM_BATCH}")
+            self._reader.register("used", pa.table({"key": pa.array(self._used, pa.string())}))
+            self._reader.sql(_EXPORT).write_parquet(str(draft), compression="zstd")
 
     @cached_property
     def _reader(self) -> duckdb.DuckDBPyConnection:

@@ -2,9 +2,10 @@
 
 import json
 import secrets
+import subprocess
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 import filelock
 import pandas as pd
@@ -33,6 +34,14 @@ class Run(BaseModel):
     new_calls: int = 0
     stored_calls: int = 0
     cache_hit_rate: float | None = None
+    # What it ran on. A record from version 0.1 has none of these.
+    seed: int | None = None
+    commit: str | None = None
+    """With "-dirty" after it if a tracked file had changed."""
+    models: list[dict[str, Any]] = []
+    strategies: dict[str, Any] = {}
+    """As they ran, which a form or a flag may have made different from `params`."""
+    params: dict[str, Any] = {}
 
     @property
     def folder(self) -> Path:
@@ -49,10 +58,12 @@ class Run(BaseModel):
 
 
 class Recorder:
-    def __init__(self, task: str, title: str, cells: int) -> None:
+    def __init__(self, task: str, title: str, cells: int, **about: Any) -> None:
         now = datetime.now(UTC)
         name = f"{now:%Y%m%d-%H%M%S}-{secrets.token_hex(2)}"
-        self.run = Run(id=name, task=task, title=title, started_at=now, cells=cells)
+        self.run = Run(
+            id=name, task=task, title=title, started_at=now, cells=cells, commit=_commit(), **about
+        )
         self._alive = _alive_lock(self.run)
         self._usages: list[Usage] = []
 
@@ -114,6 +125,14 @@ def read_run(file: Path) -> Run:
     except filelock.Timeout:
         return run
     return run.model_copy(update={"status": "killed"}) if run.status == "running" else run
+
+
+def _commit() -> str | None:
+    command = ["git", "describe", "--always", "--dirty", "--abbrev=40", "--exclude=*"]
+    try:
+        return subprocess.run(command, capture_output=True, text=True).stdout.strip() or None
+    except FileNotFoundError:
+        return None
 
 
 def _parsed(file: Path) -> Run:

@@ -46,6 +46,9 @@ class StoredEngine:
     def context_window(self) -> int | None:
         return self._engine.context_window
 
+    def key_of(self, request: Request) -> str:
+        return call_key(self.model, request)
+
     def generate(self, requests: Sequence[Request]) -> Iterator[tuple[int, Reply]]:
         keys = [call_key(self.model, request) for request in requests]
         stored = self.store.find(keys)

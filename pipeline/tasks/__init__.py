@@ -2,12 +2,19 @@
 
 from importlib import import_module
 
-from pipeline.params import Params
+from lscg.errors import LscgError
+from pipeline.params import BUILT_IN_TASKS, TASK_ALIASES, Params
 from pipeline.tasks.grid import Grid
-
-BUILT_IN = ("word-checker", "language-moderator", "word-extraction", "rule-violations")
 
 
 def grid_of(name: str, params: Params) -> Grid:
-    grid: Grid = import_module(f"{__name__}.{name.replace('-', '_')}").grid(params)
+    arguments: tuple[object, ...]
+    if name in params.tasks:
+        module, arguments = "own", (name, params.tasks[name], params)
+    elif (dashed := TASK_ALIASES.get(name, name.replace("_", "-"))) in BUILT_IN_TASKS:
+        module, arguments = dashed.replace("-", "_"), (params,)
+    else:
+        known = ", ".join([*BUILT_IN_TASKS, *params.tasks])
+        raise LscgError(f"there is no task or file {name!r}; the tasks are {known}")
+    grid: Grid = import_module(f"{__name__}.{module}").grid(*arguments)
     return grid

@@ -1,42 +1,65 @@
-"""A part of a grid, as chosen in the UI's form."""
+"""A grid as chosen in the UI's form or with `lscg run`, from the settings of params.yaml."""
 
-from collections.abc import Mapping, Sequence
+import os
 from dataclasses import replace
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from lscg.errors import LscgError
+from lscg.llm.http import HttpEngine
+from pipeline.engines import API_KEY_VARIABLE
+from pipeline.params import Model
 from pipeline.params.reading import described
 from pipeline.tasks.grid import Grid
 
 
-def chosen(
-    grid: Grid,
-    models: Sequence[str] | None,
-    strategies: Sequence[str] | None,
-    sizes: Sequence[int] | None,
-    sentences: int | None,
-    url: str | None,
-) -> Grid:
+class Choice(BaseModel):
     """What is not given stays as params.yaml has it."""
-    by_name = {model.name: model for model in grid.models}
-    attached = {"engine": "http", "url": url, "server": None} if url else {}
-    given = {"sizes": sorted(set(sizes or ())) or None, "sentences": sentences}
-    changes = {key: value for key, value in given.items() if value is not None}
+
+    models: list[str] | None = None
+    url: str | None = None
+    answer_mode: str | None = None
+    max_tokens: int | None = None
+    strategies: list[str] | None = None
+    sizes: list[int] | None = None
+    sentences: int | None = None
+    temperature: float | None = None
+    seeds: int | None = None
+
+
+def chosen(grid: Grid, choice: Choice) -> Grid:
+    """A model or a strategy that params.yaml lacks takes its settings from the first one there."""
+    changes = choice.model_dump(include={"sentences", "temperature", "seeds"}, exclude_none=True)
+    changes |= {"sizes": sorted(set(choice.sizes))} if choice.sizes else {}
+    first = next(iter(grid.strategies.values()))
     try:
+        models = [_model(grid, name, choice) for name in dict.fromkeys(choice.models or ())]
         return replace(
             grid,
-            models=[by_name[name].with_(attached) for name in _among(by_name, models, "model")],
+            models=models or [_model(grid, model.name, choice) for model in grid.models],
             strategies={
-                name: grid.strategies[name].with_(changes)
-                for name in _among(grid.strategies, strategies, "strategy")
+                name: grid.strategies.get(name, first).with_(changes)
+                for name in choice.strategies or grid.strategies
             },
         )
     except ValidationError as error:
-        raise LscgError(f"in the form:{described(error)}") from None
+        raise LscgError(f"in what was chosen:{described(error)}") from None
 
 
-def _among(known: Mapping[str, object], names: Sequence[str] | None, what: str) -> list[str]:
-    if unknown := [name for name in names or () if name not in known]:
-        raise LscgError(f"params.yaml has no {what} {unknown[0]!r}; it has {', '.join(known)}")
-    return [name for name in known if not names or name in names]
+def only_model_at(url: str) -> str:
+    try:
+        Model(name="any", engine="http", url=url, max_tokens=1)
+    except ValidationError as error:
+        raise LscgError(f"in what was chosen:{described(error)}") from None
+    return HttpEngine(url, None, api_key=os.environ.get(API_KEY_VARIABLE)).model
+
+
+def _model(grid: Grid, name: str, choice: Choice) -> Model:
+    changes = choice.model_dump(include={"answer_mode", "max_tokens"}, exclude_none=True)
+    changes |= {"engine": "http", "url": choice.url, "server": None} if choice.url else {}
+    for model in grid.models:
+        if model.name == name:
+            return model.with_(changes)
+    first = grid.models[0]
+    settings = first.model_dump(include={"answer_mode", "max_tokens"})
+    return first.model_validate(settings | {"name": name, "engine": "embedded"} | changes)

@@ -13,11 +13,12 @@ from pandera.pandas import DataFrameSchema
 
 from lscg.errors import LscgError
 from lscg.strategies import Case, Strategy
-from pipeline import schemas
-from pipeline.params import Model, StrategyGrid
-from pipeline.store.replies import Store, call_key
+from pipeline import paths, plugins, schemas
+from pipeline.params import Cells, Model
+from pipeline.store.replies import Store
 from pipeline.store.stored_engine import StoredEngine, Usage
 from pipeline.tables import read_table
+from pipeline.tasks.seeds import over_seeds
 from pipeline.tasks.task import BatchStrategy, Cell, Figures, Task
 
 _CELL = ["model", "strategy", "size"]
@@ -34,7 +35,7 @@ class Inputs:
     """What the named filter keeps of each case's pool."""
     stages: Callable[[Collection[str]], list[str]]
     """The DVC stages that make the cases, and the shortlists of these filters."""
-    check: Callable[[StrategyGrid], None] = lambda _: None
+    check: Callable[[Cells], None] = lambda _: None
     """Raises if there are no such cases."""
 
 
@@ -54,16 +55,17 @@ class Grid:
     name: str
     task: Task
     models: Sequence[Model]
-    strategies: Mapping[str, StrategyGrid]
+    strategies: Mapping[str, Cells]
     seed: int
     inputs: Inputs
     table: Path
     metrics: Path
     shown: Sequence[str] = ()
-    """The figures of a run's table."""
+    """The figures of a run's table, if not all."""
     caveats: Callable[[Figures], list[str]] = lambda _: []
     """Why a cell's figures say little about the model's skill."""
     judging: Judging | None = None
+    own_strategies: Path = paths.OWN_STRATEGIES
 
     def __post_init__(self) -> None:
         for name, settings in self.strategies.items():
@@ -84,23 +86,38 @@ class Grid:
 
     def cells(self, model: Model) -> list[Cell]:
         return [
-            Cell(model, name, size, settings.sentences, settings.temperature, self.seed)
-            for name, settings in self.strategies.items()
-            for size in settings.sizes
+            Cell(
+                model,
+                name,
+                size,
+                own.sentences,
+                own.temperature,
+                range(self.seed, self.seed + own.seeds),
+            )
+            for name, own in self.strategies.items()
+            for size in own.sizes or (None,)
         ]
 
     def strategy(self, name: str) -> Strategy | BatchStrategy:
         """`late` is the task's usual strategy on that filter's shortlist, `simple_late` another."""
-        known = self.task.strategies
-        if name in known:
-            return known[name]
-        for own in self.inputs.filters:
-            base = self.task.on_shortlist if name == own else name.removesuffix(f"_{own}")
-            if base in known:
-                return replace(known[base], filter=own)
-        raise LscgError(
-            f"unknown strategy; choose from {', '.join([*known, *self.inputs.filters])}"
+        built_in, own, filters = (
+            self.task.strategies,
+            plugins.files_in(self.own_strategies),
+            self.inputs.filters,
         )
+        readings = [(name, None), *((name.removesuffix(f"_{one}"), one) for one in filters)]
+        if name in filters and name not in (*built_in, *own):
+            readings.insert(0, (self.task.on_shortlist, name))
+        for base, named_filter in readings:
+            if base in own and (base in built_in or base in filters):
+                raise LscgError(f"the name of {own[base]} is taken")
+            if base in own or base in built_in:
+                found = built_in.get(base) or plugins.load(own[base], "STRATEGY", Strategy)
+                found = replace(found, filter=named_filter or found.filter)
+                if found.filter not in (None, *filters):
+                    raise LscgError(f"it needs the filter {found.filter}, which {self.name} lacks")
+                return found
+        raise LscgError(f"unknown strategy; choose from {', '.join([*built_in, *own, *filters])}")
 
     def stages(self) -> list[str]:
         """The DVC stages that these cells need."""
@@ -108,41 +125,55 @@ class Grid:
         return self.inputs.stages(sorted(filters)) + ([self.judging.needs] if self.judging else [])
 
     def run_cell(self, cell: Cell, engine: StoredEngine) -> pd.DataFrame:
-        """A row for each case. Columns beyond the schema's go only to the run's record."""
-        strategy, cases = self.strategy(cell.strategy), self.task.cases(cell).head(cell.sentences)
-        if strategy.filter:
-            cases = cases.assign(words=self.inputs.shortlists(strategy.filter, cases))
-        mode = getattr(cell.model, "answer_mode", None)
-        steering = replace(
-            self.task.steering,
-            answer_mode=mode or "tagged",
-            temperature=cell.temperature,
-            max_tokens=cell.model.max_tokens,
-            seed=cell.seed,
-        )
-        rows = list(cases.itertuples())
-        asked = [Case(sentence=row.sentence, words=list(row.words)) for row in rows]
-        return pd.DataFrame(
-            {
-                "model": cell.model.name,
-                **({"answer_mode": mode} if mode else {}),
-                "strategy": cell.strategy,
-                "size": cell.size,
-                "id": row.id,
-                **self.task.read(row, transcript),
-                "calls": [call_key(engine.model, request) for request, _ in transcript.exchanges],
-            }
-            for row, transcript in zip(rows, strategy.run(asked, steering, engine), strict=True)
-        )
+        """A row for each case and seed. Columns beyond the schema's go only to the run's record."""
+        with plugins.blaming_plugins():
+            strategy, cases = self.strategy(cell.strategy), self.task.cases(cell)
+            size, cases = cell.size or cases["words"].map(len).max(), cases.iloc[: cell.sentences]
+            if strategy.filter:
+                cases = cases.assign(words=self.inputs.shortlists(strategy.filter, cases))
+            mode = getattr(cell.model, "answer_mode", None)
+            rows = list(cases.itertuples())
+            asked = [Case(sentence=row.sentence, words=list(row.words)) for row in rows]
+            steering = replace(
+                self.task.steering,
+                answer_mode=mode or "tagged",
+                temperature=cell.temperature,
+                max_tokens=cell.model.max_tokens,
+            )
+            several = any(own.seeds > 1 for own in self.strategies.values())
+            return pd.DataFrame(
+                {
+                    "model": cell.model.name,
+                    **({"answer_mode": mode} if mode else {}),
+                    "strategy": cell.strategy,
+                    "size": size,
+                    **({"seed": seed} if several else {}),
+                    "id": row.id,
+                    **self.task.read(row, transcript),
+                    "calls": [engine.key_of(request) for request, _ in transcript.exchanges],
+                }
+                for seed in cell.seeds
+                for row, transcript in zip(
+                    rows, strategy.run(asked, replace(steering, seed=seed), engine), strict=True
+                )
+            )
 
-    def summary(self, cell: Cell, rows: pd.DataFrame, usage: Usage) -> dict[str, Any]:
+    def figures(self, rows: pd.DataFrame, confidence: float) -> Figures:
+        """A cell's figures. Over several seeds they are means, and the rates have their spread."""
+        by_seed = [own for _, own in rows.groupby("seed")] if "seed" in rows else [rows]
+        with plugins.blaming_plugins():
+            scores = [self.task.scorer(own, confidence) for own in by_seed]
+        return over_seeds(scores, self.task.rates)
+
+    def summary(self, rows: pd.DataFrame, usage: Usage) -> dict[str, Any]:
         """A cell's row in a run's table."""
-        figures = self.task.scorer(rows, 0.95)
+        figures = self.figures(rows, 0.95)
+        scalars = [key for key, value in figures.items() if not isinstance(value, Mapping)]
+        shown = [*self.shown, "seeds", *(f"{rate}_std" for rate in self.task.rates)]
+        keys = [key for key in shown if key in figures] if self.shown else scalars
         return {
-            "model": cell.model.name,
-            "strategy": cell.strategy,
-            "size": cell.size,
-            **{key.replace("ci_", "ci95_"): figures[key] for key in self.shown if key in figures},
+            **rows[_CELL].head(1).to_dict("records")[0],
+            **{key.replace("ci_", "ci95_"): figures[key] for key in keys},
             "new_calls": usage.new_calls,
             "cache_hit_rate": usage.cache_hit_rate,
         }
@@ -156,7 +187,7 @@ class Grid:
         """Figures by model, strategy and size, as the metrics files have them."""
         metrics: dict[str, Any] = defaultdict(lambda: defaultdict(dict))
         for (model, strategy, size), cell in rows.groupby(_CELL, sort=False):
-            figures = metrics[model][strategy][f"f{size}"] = self.task.scorer(cell, confidence)
+            figures = metrics[model][strategy][f"f{size}"] = self.figures(cell, confidence)
             for problem in self.caveats(figures):
                 logger.warning("%s, %s, f%d: %s", model, strategy, size, problem)
         return metrics

@@ -43,6 +43,7 @@ def grid(params: Params) -> Grid:
         ("n_invalid", "n_valid", *scoring.RATES),
         scoring.caveats,
         Judging(partial(_open_judge, params.judge), "judge", paths.JUDGED, JUDGED),
+        paths.OWN_MODERATOR_STRATEGIES,
     )
 
 

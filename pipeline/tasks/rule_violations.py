@@ -44,12 +44,12 @@ def grid(params: Params) -> Grid:
 
 def _cases(seed: int, cell: Cell) -> pd.DataFrame:
     rules = list(read_table(paths.RULES, schemas.RULES).query("set == @SET")["rule"])
-    if cell.size > len(rules):
+    if cell.size is None or cell.size > len(rules):
         raise LscgError(f"a size is {cell.size}, but {SET} has {len(rules)} rules")
     cases = read_table(paths.RULE_CASES, schemas.RULE_CASES).query("set == @SET and part == 'test'")
     # By rule, so that each comes with both its actions.
     order = cases["rule"].map(lambda rule: stable_hash(seed, "violations", rule)).astype("uint64")
-    cases = cases.iloc[order.to_numpy().argsort(kind="stable")].head(cell.sentences)
+    cases = cases.iloc[order.to_numpy().argsort(kind="stable")].iloc[: cell.sentences]
     pools = [pool_of(rule, rules, cell.size, seed=seed) for rule in cases["rule"]]
     return cases.assign(sentence=cases["text"], words=pools, invalid=cases["label"] == "violates")
 

@@ -19,13 +19,15 @@ Figures = Mapping[str, Any]
 class Cell:
     model: Model
     strategy: str
-    size: int
-    sentences: int
+    size: int | None
+    """Without one, the cases are all that the task has, whatever their pools' sizes."""
+    sentences: int | None
     temperature: float
-    seed: int
+    seeds: range
+    """The cases are asked once under each."""
 
     def __str__(self) -> str:
-        return f"{self.model.name} {self.strategy} f{self.size}"
+        return f"{self.model.name} {self.strategy}" + (f" f{self.size}" if self.size else "")
 
 
 @dataclass(frozen=True)
@@ -55,3 +57,5 @@ class Task:
     """The prompts. A cell sets the answer mode, the sampling and the seed."""
     on_shortlist: str = "cot"
     """The strategy that a filter's name stands for."""
+    needs: Sequence[str] = ()
+    """The DVC stages whose outputs `cases` reads, for `lscg run` to build."""

@@ -40,7 +40,7 @@ def grid(params: Params) -> Grid:
         steering=Steering(Prompts(Path(params.word_checker.prompts))),
         on_shortlist="extract",
     )
-    cells = StrategyGrid(**settings.model_dump(include={"sizes", "sentences", "temperature"}))
+    cells = StrategyGrid(**settings.model_dump(exclude={"filters", "seed"}))
     return Grid(
         "word-extraction",
         task,

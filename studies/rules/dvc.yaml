@@ -47,6 +47,7 @@ stages:
       - data/rules/rules.parquet
       - data/rules/cases.parquet
       - data/rules/shortlists.parquet
+      - plugins
       - flows
       - lscg
       - pipeline/data

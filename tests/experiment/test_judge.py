@@ -140,7 +140,6 @@ def test_a_judge_that_gets_a_control_wrong_fails_the_stage(workspace, answer, me
 
 
 @pytest.mark.slow
-@pytest.mark.long
 def test_a_real_model_judges_the_sample_and_deepeval_leaves_no_file(workspace):
     before = set(workspace.iterdir())
     subprocess.run([sys.executable, "-m", "pipeline.stages.judge"], check=True)

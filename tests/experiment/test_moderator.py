@@ -47,7 +47,7 @@ def moderate(workspace):
 
     def run(strategy, answer):
         engine = ScriptedEngine(lambda _: answer)
-        engine.model = "m"
+        engine.key_of = str
         cell = replace(grid.cells(grid.models[0])[0], strategy=strategy, size=2)
         return grid.run_cell(cell, engine).drop(columns="calls"), engine.requests
 

@@ -50,7 +50,9 @@ class Page(HTMLParser):
 
 @pytest.fixture(scope="module")
 def metrics():
-    return {path.stem: json.loads(path.read_text()) for path in (ROOT / "metrics").glob("*.json")}
+    return {"tasks": {}} | {
+        path.stem: json.loads(path.read_text()) for path in (ROOT / "metrics").glob("*.json")
+    }
 
 
 def test_paired_tests_use_only_the_sentences_of_both():

@@ -32,7 +32,7 @@ def record(task, answer):
             recorder.count(usage := Usage())
             engine.usage = usage
             samples = grid.run_cell(cell, engine)
-            recorder.add_cell(samples, grid.summary(cell, samples, usage))
+            recorder.add_cell(samples, grid.summary(samples, usage))
     return recorder.run
 
 

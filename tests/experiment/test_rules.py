@@ -75,7 +75,6 @@ def test_pools_are_nested_and_hide_their_own_rule():
 
 
 @pytest.mark.slow
-@pytest.mark.long
 def test_the_stages_run_through_dvc(mirror, workspace):
     grid = {"sizes": [1, 5], "sentences": 6, "temperature": 0}
     prompts = []

@@ -1,12 +1,15 @@
 import gzip
 import random
+import shutil
 import subprocess
 import sys
 import threading
 import time
 from dataclasses import replace
+from pathlib import Path
 
 import duckdb
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -261,3 +264,36 @@ def test_a_kill_while_the_store_is_made_or_merged_loses_nothing(path):
         assert writer.returncode == -9
     replies = ask(path, None, [Request(number, 0, 1) for number in kept])
     assert [replies[at].text for at in range(len(kept))] == kept
+
+
+def test_an_export_has_the_calls_that_were_used_and_fills_another_store(path, tmp_path):
+    unused, new = (replace(REQUEST, seed=seed) for seed in (1, 2))
+    ask(path, ScriptedEngine(lambda _: REPLY), [REQUEST, unused])
+    theirs, export = tmp_path / "theirs/replies.duckdb", tmp_path / "theirs/replies/stage.parquet"
+    code = "import duckdb, sys; db = duckdb.connect(sys.argv[1], read_only=True)"
+    code += "; print(flush=True); input()"
+    with subprocess.Popen([sys.executable, "-c", code, path], stdin=-1, stdout=-1) as reader:
+        # It keeps the new call in the journal.
+        reader.stdout.readline()
+        with Store(path, export=export) as store:
+            engine = StoredEngine(store, "m", lambda: ScriptedEngine(lambda _: "new"))
+            list(engine.generate([REQUEST, new]))
+        reader.communicate(b"\n")
+    with Store(theirs, read_only=True) as store:
+        found = store.find([call_key("m", request) for request in (REQUEST, unused, new)])
+    assert sorted(own.reply.text for own in found.values()) == [REPLY.text, "new"]
+    assert found[call_key("m", REQUEST)] == (REPLY, 512)
+
+
+def test_an_export_of_format_1_opens_and_replaces_no_call(path):
+    path.with_suffix("").mkdir()
+    export = shutil.copy(FIXTURES / "export-v1.parquet", path.with_suffix(""))
+    assert ask(path, None, [REQUEST]) == {0: REPLY}
+    pd.read_parquet(export).assign(reply="theirs").to_parquet(export)
+    assert ask(path, None, [REQUEST]) == {0: REPLY}
+    pd.read_parquet(export).assign(format=2).to_parquet(export)
+    with pytest.raises(LscgError, match="export format 2"):
+        Store(path)
+    Path(export).write_text("cut")
+    with pytest.raises(LscgError, match=r"cannot read the replies in .*export-v1"):
+        Store(path)

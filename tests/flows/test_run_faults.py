@@ -20,7 +20,7 @@ from pipeline.store.runs import read_run, run_files
 from pipeline.workspace import create_workspace
 from tests.flows import harness
 from tests.flows.harness import CALLS, FLOW, MODEL, ROWS, Backend, run, started, wait_for
-from tests.support import ROOT, chat_server, edit_params
+from tests.support import chat_server, edit_params
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("prefect")]
 
@@ -30,7 +30,7 @@ KEY = "sk-0123456789-secret"
 @pytest.fixture(scope="module")
 def clean(tmp_path_factory, prefect_url):
     folder = tmp_path_factory.mktemp("clean")
-    create_workspace(ROOT, folder)
+    create_workspace(folder)
     harness.prepare(folder)
     with pytest.MonkeyPatch.context() as patch, Backend().serving(folder):
         patch.chdir(folder)
@@ -85,7 +85,7 @@ def test_kills_at_random_moments_lose_and_double_nothing(grid, clean):
 @pytest.mark.parametrize(
     ("stop", "status", "recorded"),
     [
-        pytest.param(signal.SIGKILL, -9, "killed", marks=pytest.mark.long),
+        (signal.SIGKILL, -9, "killed"),
         (signal.SIGINT, 130, "interrupted"),
         (signal.SIGTERM, 130, "interrupted"),
     ],
@@ -130,7 +130,6 @@ def test_a_run_outlasts_a_restart_of_its_server(grid, clean):
     assert_clean(clean)
 
 
-@pytest.mark.long
 def test_a_run_outlasts_its_prefect_server(grid, clean, monkeypatch):
     monkeypatch.delenv("PREFECT_API_URL")
     monkeypatch.setenv("PREFECT_CLIENT_MAX_RETRIES", "0")

@@ -11,7 +11,11 @@ import httpx
 import psutil
 import pytest
 
+from flows.schedule import cron_of
+from lscg.errors import LscgError
+from pipeline.params import Schedule
 from pipeline.servers.processes import free_port
+from pipeline.store.runs import read_run, run_files
 from pipeline.workspace import create_project
 from tests.flows import harness
 from tests.flows.harness import Backend, run, started, wait_for
@@ -78,6 +82,8 @@ def api(tmp_path_factory):
     edit_params(
         folder, {"schedule": {"cron": "30 3 1 1 *", "timezone": "Asia/Tokyo", "margin": 0.1}}
     )
+    (folder / "cases.csv").write_text("text,constraints,label\nA dog.,dog,1\n")
+    edit_params(folder, {"tasks": {"my_cases": {"file": "cases.csv"}}})
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(folder)
         patch.delenv("PREFECT_HOME", raising=False)
@@ -92,7 +98,7 @@ def api(tmp_path_factory):
         run("git", *author, "commit", "--no-gpg-sign", "--message", "First run")
         api = Api(free_port())
         with started([sys.executable, "-m", "lscg", "serve", "--port", str(api.port)]) as served:
-            wait_for(lambda: len(api.deployments()) == 3 or served.poll() is not None, every=0.5)
+            wait_for(lambda: len(api.deployments()) == 4 or served.poll() is not None, every=0.5)
             children = psutil.Process(served.pid).children(recursive=True)
             api.listening = {
                 connection.laddr.ip
@@ -109,11 +115,70 @@ def api(tmp_path_factory):
 def test_it_listens_on_loopback_and_schedules_by_params(api):
     assert api.listening == {"127.0.0.1"}
     form = api.deployments()["word_checker"]["parameter_openapi_schema"]["properties"]
-    assert list(form) == ["models", "strategies", "sizes", "sentences", "url"]
+    assert list(form) == ["models", "strategies", "sizes", "sentences", "url", "seeds"]
     assert "Empty for all" in form["models"]["description"]
     (schedule,) = api.deployments()["dvc_repro"]["schedules"]
     assert (schedule["schedule"]["cron"], schedule["active"]) == ("30 3 1 1 *", True)
     assert schedule["schedule"]["timezone"] == "Asia/Tokyo"
+
+
+@pytest.mark.parametrize(
+    ("headers", "status"),
+    [
+        ({"Origin": "http://localhost:{}"}, 200),
+        ({"Origin": "https://example.com"}, 403),
+        ({"Origin": "http://127.0.0.1:1", "Content-Type": "text/plain"}, 403),
+        ({"Origin": "null"}, 403),
+        ({"Host": "example.com:{}"}, 400),
+    ],
+)
+def test_only_its_own_pages_may_ask_it_anything(api, headers, status):
+    headers = {name: value.format(api.port) for name, value in headers.items()}
+    response = httpx.post(
+        f"http://127.0.0.1:{api.port}/api/deployments/count", headers=headers, json={}
+    )
+    assert response.status_code == status
+    assert ("access-control-allow-origin" in response.headers) == (status == 200)
+
+
+@pytest.mark.parametrize(
+    "cron", ["nightly", "0 25 * * *", "0 2 * * 5L", "0 2 LW * *", "0 2 30 2 *"]
+)
+def test_a_cron_line_that_prefect_cannot_run_is_refused(cron):
+    with pytest.raises(LscgError, match=r"schedule\.cron: .* is not minute, hour"):
+        cron_of(Schedule(cron=cron, margin=0))
+    assert cron_of(Schedule(cron="0 2 * * MON-SUN", margin=0)).cron == "0 2 * * MON-SUN"
+
+
+def test_missed_nights_become_one_run_named_in_the_schedules_zone(api):
+    # While a run is at work, as after a crash, they all wait.
+    with Backend(latency_s=3).serving(Path()):
+        busy = api.submit("own_my_cases")
+        wait_for(lambda: any(read_run(file).task == "my_cases" for file in run_files()))
+        path = f"deployments/{api.deployments()['dvc_repro']['id']}/create_flow_run"
+        states = [
+            {"type": "SCHEDULED", "state_details": {"scheduled_time": f"2020-01-0{day}T18:30:00Z"}}
+            for day in (1, 2, 3)
+        ]
+        nights = [
+            api.post(path, {"state": own, "tags": ["auto-scheduled"]})["id"] for own in states
+        ]
+        assert api.ended(busy)["state_type"] == "COMPLETED"
+    assert api.artifact(busy, "my-cases-results")[0]["n"] == 1
+    first = api.ended(nights[0])
+    assert (first["state_type"], first["name"]) == ("COMPLETED", "dvc repro 2020-01-02 03:30")
+    later = api.post("flow_runs/filter", {"flow_runs": {"id": {"any_": nights[1:]}}})
+    assert [own["state_name"] for own in later] == ["Skipped"] * 2
+
+
+def test_a_dead_runs_lock_holds_nothing_up_when_another_process_has_its_id(api):
+    holder = {"pid": os.getpid(), "cmd": "/bin/dvc repro"}
+    Path(".dvc/tmp/rwlock").write_text(
+        json.dumps({"write": {"metrics": holder}, "read": {"next.json": [holder]}})
+    )
+    score_next(0.95)
+    assert api.ended(api.submit("dvc_repro"))["state_type"] == "COMPLETED"
+    assert "0.95" in Path("metrics/word_checker.json").read_text()
 
 
 def test_overlapping_runs_queue_and_a_drop_beyond_the_margin_fails(api):
@@ -165,7 +230,6 @@ def test_cancelling_a_run_stops_its_server(api):
     wait_for(harness.servers_have_stopped, 60)
 
 
-@pytest.mark.long
 def test_killing_the_command_leaves_no_process(api):
     starts = len(harness.server_starts())
     harness.fake_sglang(Path(), "slow")

@@ -1,0 +1,68 @@
+"""`lscg run`: some cells of one task, built for, run and scored."""
+
+import json
+import logging
+import os
+import re
+import sys
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from flows.grid import run_grid
+from flows.repro import repro
+from flows.runner import run_grid_flow
+from pipeline.command import run_command
+from pipeline.commands.table_output import as_text, with_intervals
+from pipeline.engines.check import context_windows
+from pipeline.params import OwnTask, Params
+from pipeline.report.results import cells
+from pipeline.tables import rounded
+from pipeline.tasks import grid_of, own
+from pipeline.tasks.choices import Choice, chosen, only_model_at
+from pipeline.tasks.grid import Grid
+
+logger = logging.getLogger("flows.run")
+
+
+def main(arguments: dict[str, Any], params: Params) -> None:
+    choice, whole = Choice(**arguments), _grid(arguments["task"], arguments["constraints"], params)
+    if choice.url and not choice.models:
+        choice.models = [only_model_at(choice.url)]
+    grid = chosen(whole, choice)
+    # A wrong name or address should not wait for a filter to be trained.
+    context_windows(grid.models)
+    tables: list[pd.DataFrame] = []
+
+    def run() -> None:
+        if stages := grid.stages():
+            repro(*stages)
+        tables.append(run_grid(grid, params, judged=True))
+
+    run_grid_flow(grid, run)
+    rows = [
+        {"task": grid.name, "model": model, "strategy": strategy, "size": size, **figures}
+        for model, strategies in grid.score(tables[0], params.score.confidence).items()
+        for strategy, size, figures in cells(strategies)
+    ]
+    if arguments["format"] == "jsonl":
+        print(*(json.dumps(rounded(row)) for row in rows), sep="\n")
+    else:
+        print(as_text(with_intervals(rows, grid.shown, grid.task.rates)))
+    for model in grid.models:
+        if model.name not in [known.name for known in whole.models]:
+            entry = json.dumps(model.model_dump(exclude_defaults=True))
+            logger.info("for `dvc repro` to use these replies, add to the task's models: %s", entry)
+
+
+def _grid(task: str, constraints: Any, params: Params) -> Grid:
+    if task in params.tasks or not (Path(task).suffix and os.path.isfile(task)):
+        return grid_of(task, params)
+    name = re.sub(r"[^a-z0-9]+", "-", Path(task).stem.lower()).strip("-")[:60] or "own"
+    return own.grid(name, OwnTask(file=task, constraints=constraints), params)
+
+
+if __name__ == "__main__":
+    run_command(partial(main, json.loads(sys.argv[1])))
