@@ -89,7 +89,6 @@ def api(tmp_path_factory):
         patch.delenv("PREFECT_HOME", raising=False)
         patch.setenv("PREFECT_RUNNER_POLL_FREQUENCY", "1")
         Path("dvc.yaml").write_text(PIPELINE)
-        Path("metrics").mkdir()
         Path("metrics/moderator.json").write_text("{}")
         score_next(0.9)
         run(sys.executable, "-m", "dvc", "repro")
