@@ -59,7 +59,7 @@ class RulePool:
         encoders: Iterable[str] | None = None,
         rerank: bool = True,
     ) -> Self:
-        """Read rules in any format of docs/rule-files.md."""
+        """Read rules in any format of docs/rules.md."""
         from lscg.rules.files import read_rules
 
         rules = read_rules(Path(path), column=column)

@@ -53,7 +53,7 @@ class WordList:
         allow: FilePath | Iterable[str | Entry] = (),
         match: MatchMode = "inflection",
     ) -> Self:
-        """Read a list in any format of docs/word-lists.md. `allow` is a file too, or entries."""
+        """Read a list in any format of docs/check.md. `allow` is a file too, or entries."""
         from lscg.words.lists import read_entries
 
         entries = read_entries(Path(path), column=column)

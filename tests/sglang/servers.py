@@ -22,7 +22,7 @@ def worker(log):
 
 @contextmanager
 def router(workers, log):
-    """As docs/sglang.md starts it."""
+    """As docs/models.md starts it."""
     python = ROOT / ".venv-router/bin/python"
     subprocess.run([sys.executable, "-m", "venv", ROOT / ".venv-router"], check=True)
     subprocess.run([python, "-m", "pip", "install", "--quiet", "sglang-router==0.3.2"], check=True)

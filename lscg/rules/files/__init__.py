@@ -1,4 +1,4 @@
-"""Reading rules, and pairs of text and rule. docs/rule-files.md describes the formats."""
+"""Reading rules, and pairs of text and rule. docs/rules.md describes the formats."""
 
 from lscg.rules.files._formats import read_rules
 from lscg.rules.files._pairs import read_pairs

@@ -1,4 +1,4 @@
-"""Reading word lists as people keep them. docs/word-lists.md describes the formats."""
+"""Reading word lists as people keep them. docs/check.md describes the formats."""
 
 from lscg.reading.source import ListWarning
 from lscg.words.lists._formats import read_entries
