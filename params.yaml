@@ -62,6 +62,7 @@ models:
 
 word_checker:
   strategies:
+    # Add `seeds: 3` to one to run its cells three times, for the mean and the spread.
     # flan-t5 can't read 1,000 words. That cell is here to count the prompt's tokens.
     simple: {sizes: [1, 5, 10, 100, 1000], sentences: 100, temperature: 0.2}
     cot: {sizes: [1, 10], sentences: 100, temperature: 0.4}
@@ -101,6 +102,12 @@ judge:
 
 score:
   confidence: 0.95
+
+# Filters and tasks of your own, one file each: docs/extending.md.
+# filters:
+#   prefix: plugins/filters/prefix.py
+# tasks:
+#   cases: {file: cases.csv, strategies: {simple: {}, one_by_one: {}}}
 
 # For `lscg serve`.
 schedule:
