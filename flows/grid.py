@@ -16,13 +16,13 @@ from tqdm import tqdm
 from flows.artifacts import Publisher
 from lscg.errors import LscgError
 from pipeline import paths
-from pipeline.engines import identity_of, open_engine
 from pipeline.params import Params
 from pipeline.store.replies import Store
 from pipeline.store.runs import Recorder, Run
-from pipeline.store.stored_engine import StoredEngine, Usage
+from pipeline.store.stored_engine import Usage
 from pipeline.tables import validated
 from pipeline.tasks.grid import Grid
+from pipeline.tasks.overlap import pending_cells
 from pipeline.tasks.task import Cell
 
 logger = logging.getLogger(__name__)
@@ -50,11 +50,9 @@ def run_grid(
         judge = judging.open(store) if judging else None
         schema = (judging or grid).schema
 
-        def run_cell(cell: Cell, engine: StoredEngine) -> None:
+        def finish(cell: Cell, usage: Usage, rows: Callable[[], pd.DataFrame]) -> None:
             bar.set_description(str(cell))
-            recorder.count(usage := Usage())
-            engine.usage = usage
-            samples = grid.run_cell(cell, engine)
+            samples = rows()
             samples = judge(samples) if judge else samples
             kept = [name for name in samples if name in schema.columns]
             tables.append(validated(samples[kept], schema, cell))
@@ -66,10 +64,9 @@ def run_grid(
         publisher.progress(f"{grid.name}-progress", 0, total)
         for model in grid.models:
             try:
-                engine = StoredEngine(store, identity_of(model), partial(open_engine, model))
-                with closing(engine):
-                    for cell in grid.cells(model):
-                        _as_task(str(cell), partial(run_cell, cell, engine))
+                with closing(pending_cells(grid, model, store, recorder.count)) as cells:
+                    for pending in cells:
+                        _as_task(str(pending.cell), partial(finish, *pending))
             except LscgError as error:
                 failures.append(f"{model.name}: {error}")
                 if model is not grid.models[-1]:

@@ -6,9 +6,10 @@ import ssl
 import time
 import weakref
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property, partial
 from itertools import islice
-from queue import SimpleQueue
+from queue import LifoQueue, SimpleQueue
 from threading import Thread
 from typing import Any, TypeVar
 
@@ -57,7 +58,9 @@ class HttpEngine:
         self._timeout_s = timeout_s
         self._attempts, self._first_wait_s = attempts, first_wait_s
         self._warned_of_no_ban = False
-        self._clients: dict[int, httpx.Client] = {}
+        self._idle_clients: LifoQueue[httpx.Client | None] = LifoQueue()
+        for _ in range(concurrency):
+            self._idle_clients.put(None)
         self._backoff = tenacity.wait_exponential(multiplier=first_wait_s, max=_LONGEST_WAIT_S)
 
     @property
@@ -74,10 +77,11 @@ class HttpEngine:
         started: SimpleQueue[int | None] = SimpleQueue()
         finished: SimpleQueue[tuple[int, Reply | Exception]] = SimpleQueue()
 
-        def work(client: httpx.Client) -> None:
+        def work() -> None:
             while (position := started.get()) is not None:
                 try:
-                    finished.put((position, self._complete(client, requests[position], served)))
+                    with self._idle_client() as client:
+                        finished.put((position, self._complete(client, requests[position], served)))
                 except Exception as error:
                     finished.put((position, error))
 
@@ -91,7 +95,7 @@ class HttpEngine:
                     running += 1
                     if running > workers:
                         # Not an executor, whose threads would hold up Ctrl-C until a reply comes.
-                        Thread(target=work, args=[self._client_of(workers)], daemon=True).start()
+                        Thread(target=work, daemon=True).start()
                         workers += 1
                 if not running:
                     break
@@ -138,12 +142,20 @@ class HttpEngine:
             self._check(response)
         return [openai_format.behind_router(model, response.content) for model in models]
 
-    def _client_of(self, worker: int) -> httpx.Client:
-        """One each, since a shared pool's cost per request grows with its connections."""
-        if worker not in self._clients:
-            self._clients[worker] = self._client()
-            weakref.finalize(self, self._clients[worker].close)
-        return self._clients[worker]
+    @contextmanager
+    def _idle_client(self) -> Iterator[httpx.Client]:
+        """Wait for one of the `concurrency` clients, which all calls of `generate` share.
+
+        Each has one connection, since a pool's cost per request grows with its connections.
+        """
+        client = self._idle_clients.get()
+        try:
+            if client is None:
+                client = self._client()
+                weakref.finalize(self, client.close)
+            yield client
+        finally:
+            self._idle_clients.put(client)
 
     def _client(self) -> httpx.Client:
         return httpx.Client(
@@ -206,7 +218,7 @@ class HttpEngine:
         started = time.perf_counter()
         response = self._send(client, "POST", f"{self._url}/chat/completions", json=body)
         latency_s = time.perf_counter() - started
-        if openai_format.is_overflow(response.status_code, response.text):
+        if response.is_error and openai_format.is_overflow(response.status_code, response.text):
             return Reply("", TOO_LONG, 0, 0, latency_s)
         self._check(response)
         return openai_format.read_reply(response.content, latency_s)

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
+from threading import Lock
 from typing import NamedTuple, Self
 
 import duckdb
@@ -110,6 +111,8 @@ class Store:
         self._path, self._read_only, self._export = path, read_only, export
         self._journal_path = path.with_suffix(".journal")
         self._used: set[str] = set()
+        # Two cells may find and add at once.
+        self._busy = Lock()
         with ExitStack() as opened, self._reporting("open"):
             opened.callback(self._disconnect)
             if not read_only:
@@ -134,19 +137,21 @@ class Store:
         return self
 
     def __exit__(self, error_type: object, *exception: object) -> None:
-        with self._opened:
+        with self._busy, self._opened:
             if not self._read_only:
                 self._merge()
             if self._export and not error_type:
                 self._write_export(self._export)
 
     def find(self, keys: Sequence[str]) -> dict[str, StoredReply]:
-        if not self._read_only and self._journal.size > _LARGEST_JOURNAL_BYTES:
-            self._merge()
-        self._used.update(keys)
+        with self._busy:
+            if not self._read_only and self._journal.size > _LARGEST_JOURNAL_BYTES:
+                self._merge()
+            self._used.update(keys)
+            rows = self.rows(keys, [*_REPLY, "context_window"])
         return {
             key: StoredReply(Reply(*(row[name] for name in _REPLY)), row["context_window"])
-            for key, row in self.rows(keys, [*_REPLY, "context_window"]).items()
+            for key, row in rows.items()
         }
 
     def rows(self, keys: Sequence[str], columns: Sequence[str]) -> dict[str, Row]:
@@ -180,7 +185,7 @@ class Store:
             "context_window": context_window,
             "finished_at": time.time(),
         }
-        with self._reporting("write to"):
+        with self._busy, self._reporting("write to"):
             self._journal.append(row)
 
     @property

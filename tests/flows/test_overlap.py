@@ -1,0 +1,107 @@
+"""Two cells at once on a server: what a run may count on all the same."""
+
+import threading
+import time
+from collections import Counter
+from contextlib import closing
+from types import SimpleNamespace
+
+import pytest
+
+from lscg.errors import LscgError
+from lscg.llm.protocol import Request
+from pipeline.params import Model
+from pipeline.store.replies import Store
+from pipeline.tasks.overlap import pending_cells
+from tests.flows.harness import MODEL, wait_for
+from tests.support import chat_server, completion
+
+
+class Echo:
+    """Replies with the prompt. `before(prompt)` may wait, or return a status to refuse with."""
+
+    def __init__(self, before=lambda _: time.sleep(0.01)):
+        self.before, self.asked, self.running, self.most = before, Counter(), 0, 0
+        self._lock = threading.Lock()
+
+    def __call__(self, handler, body):
+        prompt = body["messages"][-1]["content"]
+        with self._lock:
+            self.asked[prompt] += 1
+            self.running += 1
+            self.most = max(self.most, self.running)
+        status = self.before(prompt)
+        with self._lock:
+            self.running -= 1
+        handler.send(status or 200, completion(prompt))
+
+
+def ask(prompts, engine):
+    replies = dict(engine.generate([Request(prompt, 0, 8) for prompt in prompts]))
+    return [replies[position].text for position in range(len(prompts))]
+
+
+def outcomes(folder, server, cells, run_cell=ask):
+    grid = SimpleNamespace(judging=None, cells=lambda _: cells, run_cell=run_cell)
+    with chat_server(server) as url, Store(folder / "replies.duckdb") as store:
+        model = Model(**MODEL, engine="http", url=url)
+        with closing(pending_cells(grid, model, store, lambda _: None)) as pending:
+            for cell in pending:
+                yield cell.rows(), cell.usage.new_calls, cell.usage.stored_calls
+
+
+def prompts(letter, count=12):
+    return [f"{letter}{number}" for number in range(count)]
+
+
+def test_the_next_cell_is_asked_while_one_waits_for_its_last_reply(tmp_path):
+    def before(prompt):
+        if prompt == "a0":
+            wait_for(lambda: "b0" in server.asked, 20)
+
+    server, cells = Echo(before), [prompts("a"), prompts("b")]
+    assert [rows for rows, *_ in outcomes(tmp_path, server, cells)] == cells
+    assert set(server.asked.values()) == {1}
+
+
+def test_cells_together_keep_within_the_models_concurrency(tmp_path):
+    server = Echo(lambda _: time.sleep(0.05))
+    assert len(list(outcomes(tmp_path, server, [prompts(letter, 5) for letter in "abcd"]))) == 4
+    assert server.most == MODEL["concurrency"]
+
+
+def test_a_call_that_two_cells_share_is_made_once(tmp_path):
+    server, cells = Echo(), [prompts("a", 3), [*prompts("a", 3), "b"], ["b"]]
+    assert list(outcomes(tmp_path, server, cells)) == [
+        (cells[0], 3, 0),
+        (cells[1], 1, 3),
+        (cells[2], 0, 1),
+    ]
+    assert set(server.asked.values()) == {1}
+
+
+def test_no_two_strategies_compute_at_once(tmp_path):
+    computing = threading.Lock()
+
+    def compute():
+        assert computing.acquire(blocking=False)
+        time.sleep(0.03)
+        computing.release()
+
+    def two_rounds(cell, engine):
+        compute()
+        first = ask(cell, engine)
+        compute()
+        return ask([f"{text}!" for text in first], engine)
+
+    done = outcomes(tmp_path, Echo(), [["a"], ["b"], ["c"]], two_rounds)
+    assert [rows for rows, *_ in done] == [["a!"], ["b!"], ["c!"]]
+
+
+def test_a_refusal_keeps_the_cells_before_it_and_starts_none_after(tmp_path):
+    server = Echo(lambda prompt: 400 if prompt == "b0" else time.sleep(0.1))
+    done = outcomes(tmp_path, server, [prompts("a", 2), ["b0"], prompts("c")])
+    assert next(done) == (prompts("a", 2), 2, 0)
+    with pytest.raises(LscgError, match="refused the request: HTTP 400"):
+        next(done)
+    assert set(server.asked) == {"a0", "a1", "b0"}
