@@ -52,9 +52,9 @@ def main(arguments: dict[str, Any], params: Params) -> None:
     else:
         print(as_text(with_intervals(rows, grid.shown, grid.task.rates)))
     for model in grid.models:
-        if model.name not in [known.name for known in whole.models]:
+        if model not in whole.models:
             entry = json.dumps(model.model_dump(exclude_defaults=True))
-            logger.info("for `dvc repro` to use these replies, add to the task's models: %s", entry)
+            logger.info("for `dvc repro` to use these replies, the task's models need: %s", entry)
 
 
 def _grid(task: str, constraints: Any, params: Params) -> Grid:

@@ -13,8 +13,10 @@ from lscg.llm.protocol import Request
 from pipeline.params import Model
 from pipeline.store.replies import Store
 from pipeline.tasks.overlap import pending_cells
-from tests.flows.harness import MODEL, wait_for
+from tests.flows.harness import wait_for
 from tests.support import chat_server, completion
+
+CONCURRENCY = 4
 
 
 class Echo:
@@ -44,7 +46,7 @@ def ask(prompts, engine):
 def outcomes(folder, server, cells, run_cell=ask):
     grid = SimpleNamespace(judging=None, cells=lambda _: cells, run_cell=run_cell)
     with chat_server(server) as url, Store(folder / "replies.duckdb") as store:
-        model = Model(**MODEL, engine="http", url=url)
+        model = Model(name="tiny", engine="http", url=url, max_tokens=8, concurrency=CONCURRENCY)
         with closing(pending_cells(grid, model, store, lambda _: None)) as pending:
             for cell in pending:
                 yield cell.rows(), cell.usage.new_calls, cell.usage.stored_calls
@@ -67,7 +69,7 @@ def test_the_next_cell_is_asked_while_one_waits_for_its_last_reply(tmp_path):
 def test_cells_together_keep_within_the_models_concurrency(tmp_path):
     server = Echo(lambda _: time.sleep(0.05))
     assert len(list(outcomes(tmp_path, server, [prompts(letter, 5) for letter in "abcd"]))) == 4
-    assert server.most == MODEL["concurrency"]
+    assert server.most == CONCURRENCY
 
 
 def test_a_call_that_two_cells_share_is_made_once(tmp_path):

@@ -11,7 +11,7 @@ import pytest
 
 from pipeline.store.runs import read_run, run_files
 from pipeline.workspace import create_project
-from tests.flows.harness import Backend, run
+from tests.flows.harness import MODEL, Backend, run
 from tests.support import chat_server, edit_params
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("prefect")]
@@ -85,6 +85,13 @@ def test_seeds_give_a_mean_and_a_spread_and_the_record_says_what_ran(server):
     assert (record.seed, record.commit) == (13, run("git", "rev-parse", "HEAD").strip())
     assert (record.strategies["simple"]["seeds"], record.models[0]["url"]) == (3, server.url)
     assert record.params["rag"] == {"top_k": 30}
+
+
+def test_it_logs_the_entry_of_a_model_whose_settings_were_changed(server):
+    edit_params(Path(), {"models": [MODEL | {"engine": "http", "url": server.url}]})
+    cell = ("word-checker", "--strategy", "simple", "--sizes", "1", "--sentences", "2")
+    assert "models need" not in run(*LSCG_RUN, *cell)
+    assert re.search(r'models need: .*"max_tokens": 9', run(*LSCG_RUN, *cell, "--max-tokens", "9"))
 
 
 def test_a_file_of_cases_is_a_task(server):
