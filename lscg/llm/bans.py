@@ -1,7 +1,7 @@
 """Banned words, as text and as tokens."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 
 class BanFinder:
@@ -28,21 +28,25 @@ def spellings(word: str) -> list[str]:
     return [space + case for case in cases for space in (" ", "") if case]
 
 
-def tokens_to_suppress(
-    banned: Iterable[str], tokenise: Callable[[list[str]], Sequence[Sequence[int]]]
-) -> set[int]:
+def texts_to_tokenise(banned: Sequence[str]) -> list[str]:
+    return list(dict.fromkeys(text for word in _longest_words(banned) for text in spellings(word)))
+
+
+def tokens_to_suppress(banned: Sequence[str], tokenised: Sequence[Sequence[int]]) -> set[int]:
     """The tokens to ban where a ban can't depend on the tokens before it, as with `logit_bias`.
+
+    `tokenised` has the tokens of each of `texts_to_tokenise`.
 
     A phrase loses its longest word. A word of several tokens loses its first, since losing a later
     one would only get it misspelt, and only mid-sentence: capitals split into common letters.
     """
-    words = [max(entry.split(), key=len) for entry in banned if entry.strip()]
-    usual = {f" {word}" for word in words}
-    texts = list(dict.fromkeys(text for word in words for text in spellings(word)))
-    if not texts:
-        return set()
+    usual = {f" {word}" for word in _longest_words(banned)}
     return {
         tokens[0]
-        for text, tokens in zip(texts, tokenise(texts), strict=True)
+        for text, tokens in zip(texts_to_tokenise(banned), tokenised, strict=True)
         if len(tokens) == 1 or (tokens and text in usual)
     }
+
+
+def _longest_words(banned: Sequence[str]) -> list[str]:
+    return [max(entry.split(), key=len) for entry in banned if entry.strip()]

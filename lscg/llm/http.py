@@ -1,29 +1,28 @@
 """The engine for SGLang and other OpenAI-compatible servers."""
 
+import asyncio
 import logging
+import os
 import re
-import ssl
 import time
-import weakref
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from concurrent.futures import Future
 from functools import cached_property, partial
 from itertools import islice
-from queue import LifoQueue, SimpleQueue
-from threading import Thread
-from typing import Any, TypeVar
+from queue import SimpleQueue
+from typing import TypeVar
 
-import httpx
 import tenacity
+from yarl import URL
 
-from lscg.errors import LscgError, first_line
+from lscg.errors import LscgError
 from lscg.llm import openai_format
-from lscg.llm.bans import tokens_to_suppress
+from lscg.llm.bans import texts_to_tokenise, tokens_to_suppress
+from lscg.llm.connections import CONNECT_TIMEOUT_S, Connections, Response
 from lscg.llm.openai_format import NullContentError, ServedModel, TransientError
 from lscg.llm.ordering import cache_order
 from lscg.llm.protocol import TOO_LONG, Reply, Request
 
-_CONNECT_TIMEOUT_S = 10
 _LONGEST_WAIT_S = 60
 _TRIES_OF_NULL_CONTENT = 3
 _NO_SUCH_ROUTE = (400, 403, 404, 405, 422, 501)
@@ -49,7 +48,7 @@ class HttpEngine:
 
         Without a `model`, the server must have only one.
         """
-        self._url = url.rstrip("/") + ("" if httpx.URL(url).path.strip("/") else "/v1")
+        self._url = url.rstrip("/") + ("" if URL(url).path.strip("/") else "/v1")
         self._model = model
         self._api_key = (api_key or "").strip()
         if not re.fullmatch(r"[!-~]*", self._api_key):
@@ -58,9 +57,7 @@ class HttpEngine:
         self._timeout_s = timeout_s
         self._attempts, self._first_wait_s = attempts, first_wait_s
         self._warned_of_no_ban = False
-        self._idle_clients: LifoQueue[httpx.Client | None] = LifoQueue()
-        for _ in range(concurrency):
-            self._idle_clients.put(None)
+        self._by_process: dict[int, Connections] = {}
         self._backoff = tenacity.wait_exponential(multiplier=first_wait_s, max=_LONGEST_WAIT_S)
 
     @property
@@ -72,54 +69,48 @@ class HttpEngine:
         return self._served.max_model_len
 
     def generate(self, requests: Sequence[Request]) -> Iterator[tuple[int, Reply]]:
-        served = self._served
+        served, connections = self._served, self._connections
         waiting = iter(cache_order(requests, self._concurrency))
-        started: SimpleQueue[int | None] = SimpleQueue()
-        finished: SimpleQueue[tuple[int, Reply | Exception]] = SimpleQueue()
-
-        def work() -> None:
-            while (position := started.get()) is not None:
-                try:
-                    with self._idle_client() as client:
-                        finished.put((position, self._complete(client, requests[position], served)))
-                except Exception as error:
-                    finished.put((position, error))
-
-        workers = running = 0
-        failure: Exception | None = None
+        running: dict[Future[Reply], int] = {}
+        finished: SimpleQueue[Future[Reply]] = SimpleQueue()
+        failure: BaseException | None = None
         try:
             while True:
                 # After a failure nothing new starts, but replies on their way are still kept.
-                for position in islice(waiting, 0 if failure else self._concurrency - running):
-                    started.put(position)
-                    running += 1
-                    if running > workers:
-                        # Not an executor, whose threads would hold up Ctrl-C until a reply comes.
-                        Thread(target=work, daemon=True).start()
-                        workers += 1
+                for position in islice(waiting, 0 if failure else self._concurrency - len(running)):
+                    call = connections.start(self._complete(requests[position], served))
+                    running[call] = position
+                    call.add_done_callback(finished.put)
                 if not running:
                     break
-                position, outcome = finished.get()
-                running -= 1
-                if isinstance(outcome, Exception):
-                    failure = failure or outcome
+                position = running.pop(call := finished.get())
+                if error := call.exception():
+                    failure = failure or error
                 else:
-                    yield position, outcome
+                    yield position, call.result()
         finally:
-            for _ in range(workers):
-                started.put(None)
+            for call in running:
+                call.cancel()
         if failure:
             raise failure
 
+    @property
+    def _connections(self) -> Connections:
+        """All calls of `generate` share them, and so `concurrency`. A fork gets its own."""
+        if (process := os.getpid()) not in self._by_process:
+            opened = Connections(URL(self._url), self._api_key, self._concurrency)
+            self._by_process.setdefault(process, opened)
+        return self._by_process[process]
+
     @cached_property
     def _served(self) -> ServedModel:
-        with self._client() as client:
-            try:
-                # No second try: a wrong address should fail at once.
-                self._send(client, "GET", f"{self._url}/models", timeout=_CONNECT_TIMEOUT_S)
-            except TransientError as error:
-                raise LscgError(f"cannot reach an LLM server at {self._url}: {error}") from None
-            models = self._retried(partial(self._models, client))
+        start, send = self._connections.start, self._connections.send
+        try:
+            # No second try: a wrong address should fail at once.
+            start(send(f"{self._url}/models", CONNECT_TIMEOUT_S)).result()
+        except TransientError as error:
+            raise LscgError(f"cannot reach an LLM server at {self._url}: {error}") from None
+        models = start(self._retried(self._models)).result()
         for model in models:
             if model.id == self._model or (self._model is None and len(models) == 1):
                 return model
@@ -128,8 +119,8 @@ class HttpEngine:
             raise LscgError(f"name a model of the server at {self._url}; it has {names}")
         raise LscgError(f"the server at {self._url} does not serve {self._model!r}; it has {names}")
 
-    def _models(self, client: httpx.Client) -> list[ServedModel]:
-        response = self._send(client, "GET", f"{self._url}/models")
+    async def _models(self) -> list[ServedModel]:
+        response = await self._send(f"{self._url}/models")
         self._check(response)
         try:
             models = openai_format.read_models(response.content)
@@ -137,56 +128,31 @@ class HttpEngine:
             raise LscgError(f"cannot reach an LLM server at {self._url}: {error}") from None
         if not any(model.may_be_routed for model in models):
             return models
-        response = self._send(client, "GET", f"{self._url.removesuffix('/v1')}/workers")
-        if response.status_code not in _NO_SUCH_ROUTE:
+        response = await self._send(f"{self._url.removesuffix('/v1')}/workers")
+        if response.status not in _NO_SUCH_ROUTE:
             self._check(response)
         return [openai_format.behind_router(model, response.content) for model in models]
 
-    @contextmanager
-    def _idle_client(self) -> Iterator[httpx.Client]:
-        """Wait for one of the `concurrency` clients, which all calls of `generate` share.
-
-        Each has one connection, since a pool's cost per request grows with its connections.
-        """
-        client = self._idle_clients.get()
-        try:
-            if client is None:
-                client = self._client()
-                weakref.finalize(self, client.close)
-            yield client
-        finally:
-            self._idle_clients.put(client)
-
-    def _client(self) -> httpx.Client:
-        return httpx.Client(
-            headers={"Authorization": f"Bearer {self._api_key}"} if self._api_key else {},
-            timeout=httpx.Timeout(self._timeout_s, connect=_CONNECT_TIMEOUT_S),
-            verify=self._certificates,
-        )
-
-    @cached_property
-    def _certificates(self) -> ssl.SSLContext:
-        return httpx.create_ssl_context()
-
-    def _complete(self, client: httpx.Client, request: Request, served: ServedModel) -> Reply:
-        for number in range(1, _TRIES_OF_NULL_CONTENT + 1):
-            try:
-                return self._retried(partial(self._post, client, request, served))
-            except NullContentError as error:
-                empty = error.reply
-            if number < _TRIES_OF_NULL_CONTENT:
-                time.sleep(number * self._first_wait_s)
+    async def _complete(self, request: Request, served: ServedModel) -> Reply:
+        async with self._connections.slots:
+            for number in range(1, _TRIES_OF_NULL_CONTENT + 1):
+                try:
+                    return await self._retried(partial(self._post, request, served))
+                except NullContentError as error:
+                    empty = error.reply
+                if number < _TRIES_OF_NULL_CONTENT:
+                    await asyncio.sleep(number * self._first_wait_s)
         return empty
 
-    def _retried(self, attempt: Callable[[], Result]) -> Result:
-        retrying = tenacity.Retrying(
+    async def _retried(self, attempt: Callable[[], Awaitable[Result]]) -> Result:
+        retrying = tenacity.AsyncRetrying(
             retry=tenacity.retry_if_exception_type(TransientError),
             stop=tenacity.stop_after_attempt(self._attempts),
             wait=self._wait_s,
             reraise=True,
         )
         try:
-            return retrying(attempt)
+            return await retrying(attempt)
         except TransientError as error:
             raise LscgError(
                 f"the server at {self._url} failed {self._attempts} times in a row: {error}"
@@ -197,46 +163,44 @@ class HttpEngine:
         asked = error.retry_after_s if isinstance(error, TransientError) else 0
         return max(self._backoff(state), min(asked, _LONGEST_WAIT_S))
 
-    def _tokenise(self, client: httpx.Client, texts: list[str]) -> list[list[int]]:
-        body = {"model": self._served.id, "prompt": texts, "add_special_tokens": False}
-        response = self._send(client, "POST", f"{self._url}/tokenize", json=body)
+    async def _tokens_to_suppress(self, banned: Sequence[str], served: ServedModel) -> set[int]:
+        if not (served.is_sglang and (texts := texts_to_tokenise(banned))):
+            return set()
+        body = {"model": served.id, "prompt": texts, "add_special_tokens": False}
+        response = await self._send(f"{self._url}/tokenize", body)
         # A proxy or an older server may lack it. The reply is then checked, as on other servers.
-        if response.status_code in _NO_SUCH_ROUTE:
+        if response.status in _NO_SUCH_ROUTE:
             if not self._warned_of_no_ban:
                 self._warned_of_no_ban = True
                 logger.warning(
                     "%s refused to tokenise, so it is not told of banned words", self._url
                 )
-            return [[] for _ in texts]
+            return set()
         self._check(response)
-        return openai_format.read_tokens(response.content, len(texts))
+        return tokens_to_suppress(banned, openai_format.read_tokens(response.content, len(texts)))
 
-    def _post(self, client: httpx.Client, request: Request, served: ServedModel) -> Reply:
-        banned = request.banned if served.is_sglang else ()
-        suppressed = tokens_to_suppress(banned, partial(self._tokenise, client))
+    async def _post(self, request: Request, served: ServedModel) -> Reply:
+        suppressed = await self._tokens_to_suppress(request.banned, served)
         body = openai_format.chat_body(request, served, suppressed)
         started = time.perf_counter()
-        response = self._send(client, "POST", f"{self._url}/chat/completions", json=body)
+        response = await self._send(f"{self._url}/chat/completions", body)
         latency_s = time.perf_counter() - started
-        if response.is_error and openai_format.is_overflow(response.status_code, response.text):
+        if openai_format.is_overflow(response.status, response.text):
             return Reply("", TOO_LONG, 0, 0, latency_s)
         self._check(response)
         return openai_format.read_reply(response.content, latency_s)
 
-    def _send(self, client: httpx.Client, method: str, url: str, **options: Any) -> httpx.Response:
-        try:
-            return client.request(method, url, **options)
-        except httpx.RequestError as error:
-            raise TransientError(first_line(error)) from None
+    async def _send(self, url: str, body: object = None) -> Response:
+        return await self._connections.send(url, self._timeout_s, body)
 
-    def _check(self, response: httpx.Response) -> None:
-        if response.is_success:
+    def _check(self, response: Response) -> None:
+        if 200 <= response.status < 300:
             return
         # Some servers quote a rejected key back.
         said = response.text.replace(self._api_key, "***") if self._api_key else response.text
-        cause = f"HTTP {response.status_code}: {' '.join(said.split())[:300]}"
-        if response.is_server_error or response.status_code in (408, 429):
-            retry_after = response.headers.get("Retry-After", "")
-            raise TransientError(cause, int(retry_after) if retry_after.isdecimal() else 0)
-        what = "the API key" if response.status_code in (401, 403) else "the request"
+        cause = f"HTTP {response.status}: {' '.join(said.split())[:300]}"
+        if response.status >= 500 or response.status in (408, 429):
+            asked = response.retry_after
+            raise TransientError(cause, int(asked) if asked.isdecimal() else 0)
+        what = "the API key" if response.status in (401, 403) else "the request"
         raise LscgError(f"the server at {self._url} refused {what}: {cause}")

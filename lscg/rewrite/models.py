@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from importlib.util import find_spec
 
-import httpx
+from yarl import URL
 
 from lscg.errors import LscgError
 from lscg.llm.http import HttpEngine
@@ -78,10 +78,10 @@ class Models:
 
 def _is_address(url: str) -> bool:
     try:
-        parsed = httpx.URL(url)
-    except httpx.InvalidURL:
+        parsed = URL(url)
+        return parsed.scheme in ("http", "https") and bool(parsed.host)
+    except ValueError:
         return False
-    return parsed.scheme in ("http", "https") and bool(parsed.host)
 
 
 def _has_local_extra() -> bool:

@@ -2,8 +2,8 @@
 
 from typing import Annotated, Self
 
-import httpx
 from pydantic import AfterValidator, Field, PositiveInt, model_validator
+from yarl import URL
 
 from lscg.strategies import AnswerMode
 from pipeline import paths, plugins
@@ -16,13 +16,10 @@ _OUR_FLAGS = ("--host", "--port", "--model-path", "--served-model-name", "--cont
 
 
 def _server_url(value: str) -> str:
-    try:
-        url = httpx.URL(value)
-    except httpx.InvalidURL as error:
-        raise ValueError(str(error)) from None
-    if url.userinfo or url.query:
+    url = URL(value)
+    if url.user or url.password or url.query_string:
         raise ValueError(f"no credentials or query here; {_KEYS_GO_ELSEWHERE}")
-    if url.scheme not in ("http", "https") or not url.host or (url.port or 0) > 65535:
+    if url.scheme not in ("http", "https") or not url.host:
         raise ValueError(f"{value!r} is not an address like http://127.0.0.1:30000/v1")
     return value
 

@@ -1,3 +1,8 @@
+import asyncio
+import gc
+import multiprocessing
+import ssl
+import subprocess
 import threading
 import time
 from dataclasses import replace
@@ -7,6 +12,7 @@ import pytest
 from lscg.errors import LscgError
 from lscg.llm.http import HttpEngine
 from lscg.llm.protocol import TOO_LONG, Request
+from tests.flows.harness import wait_for
 from tests.support import Handler, chat_server, completion, serving
 
 REQUEST = Request("Hello", temperature=0.2, max_tokens=5)
@@ -221,3 +227,86 @@ def test_sglang_is_recognised_behind_its_router(answers, sent):
     with serving(Router) as url:
         ask(url, replace(REQUEST, choices=("True", "False")))
     assert sent in bodies[0]
+
+
+def greet(handler, _):
+    handler.send(200, completion(handler.headers.get("Authorization", "Hi")))
+
+
+def test_it_works_inside_a_running_event_loop():
+    async def in_a_notebook():
+        return ask(url).text
+
+    with chat_server(greet) as url:
+        assert asyncio.run(in_a_notebook()) == "Hi"
+
+
+def test_a_used_engine_works_in_a_forked_process():
+    def child():
+        assert dict(used.generate([REQUEST]))[0].text == "Hi"
+
+    with chat_server(greet) as url:
+        list((used := engine(url)).generate([REQUEST]))
+        process = multiprocessing.get_context("fork").Process(target=child, daemon=True)
+        process.start()
+        process.join(30)
+        assert process.exitcode == 0
+        child()
+
+
+def test_an_engine_that_is_dropped_leaves_no_thread():
+    with chat_server(greet) as url:
+        before = set(threading.enumerate())
+        ask(url)
+
+        def has_ended():
+            gc.collect()
+            return set(threading.enumerate()) <= before
+
+        wait_for(has_ended, 20)
+
+
+def test_a_login_in_the_address_is_sent_in_place_of_the_key():
+    with chat_server(greet) as url:
+        assert ask(url, api_key="key").text == "Bearer key"
+        assert ask(url.replace("//", "//a:b@"), api_key="key").text == "Basic YTpi"
+
+
+@pytest.mark.parametrize("variable", ["http_proxy", "all_proxy"])
+def test_the_environments_proxy_is_used_unless_the_host_is_exempt(dead_url, monkeypatch, variable):
+    class Proxy(Handler):
+        def do_GET(self):
+            self.send(200, {"data": [{"id": self.path}]})
+
+    monkeypatch.setenv("http_proxy", "")
+    monkeypatch.setenv("no_proxy", "")
+    with serving(Proxy) as proxy:
+        monkeypatch.setenv(variable, proxy.removeprefix("http://"))
+        assert HttpEngine(dead_url, None).model == f"{dead_url}/v1/models"
+        monkeypatch.setenv("no_proxy", "localhost, 127.0.0.1")
+        with pytest.raises(LscgError, match="cannot reach"):
+            ask(dead_url)
+
+
+def test_a_certificate_is_checked(tmp_path, monkeypatch):
+    class Secure(Handler):
+        def setup(self):
+            self.request = context.wrap_socket(self.request, server_side=True)
+            super().setup()
+
+        def do_GET(self):
+            self.send(200, {"data": [{"id": "tiny"}]})
+            self.request.close()
+
+    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
+    make = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=test"
+    make += f" -addext subjectAltName=IP:127.0.0.1 -keyout {key} -out {certificate}"
+    subprocess.run(make.split(), check=True, capture_output=True)
+    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    context.load_cert_chain(certificate, key)
+    with serving(Secure) as url:
+        url = url.replace("http:", "https:")
+        with pytest.raises(LscgError, match="certificate verify failed"):
+            ask(url)
+        monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
+        assert HttpEngine(url, None).model == "tiny"

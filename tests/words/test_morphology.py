@@ -92,6 +92,6 @@ def test_a_plain_check_imports_nothing_heavy():
     script = (
         "import sys, lscg.cli.check; from lscg import WordList;"
         "assert WordList(['swim']).find('Zorblats swam');"
-        "print({'numpy', 'nltk', 'simplemma', 'torch', 'pydantic', 'httpx'} & set(sys.modules))"
+        "print({'numpy', 'nltk', 'simplemma', 'torch', 'pydantic', 'aiohttp'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
