@@ -3,7 +3,6 @@
 import gc
 import logging
 from collections.abc import Callable
-from contextlib import closing
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -64,7 +63,7 @@ def run_grid(
         publisher.progress(f"{grid.name}-progress", 0, total)
         for model in grid.models:
             try:
-                with closing(pending_cells(grid, model, store, recorder.count)) as cells:
+                with pending_cells(grid, model, store, recorder.count) as cells:
                     for pending in cells:
                         _as_task(str(pending.cell), partial(finish, *pending))
             except LscgError as error:

@@ -34,6 +34,10 @@ def main(arguments: dict[str, Any], params: Params) -> None:
     grid = chosen(whole, choice)
     # A wrong name or address should not wait for a filter to be trained.
     context_windows(grid.models)
+    # Nor should a mistake in cases that need no stage.
+    if grid.stages() and not grid.inputs.stages([]):
+        for cell in grid.cells(grid.models[0]):
+            grid.task.cases(cell)
     tables: list[pd.DataFrame] = []
 
     def run() -> None:

@@ -6,7 +6,6 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Iterator
-from importlib.metadata import version
 from itertools import count
 from pathlib import Path
 
@@ -19,9 +18,9 @@ _SOURCE = Path(__file__).parent.parent
 _LIBRARY = Path(lscg.__file__).parent
 _TEMPLATE = (_SOURCE / "pipeline/template.txt").read_text().split()
 _CODE = ("pipeline", "flows", "tools", "dvc.yaml", "studies/dvc.yaml", "studies/rules/dvc.yaml")
-# DVC can't depend on an installed library, so a workspace's stages depend on this record of it.
-_LIBRARY_RECORD = Path("library.txt")
-_LIBRARY_DEPENDENCIES = re.compile(r"(?m)(^( +)- lscg(/\S+)?\n)+")
+# DVC can't depend on an installed library, so a workspace's stages depend on records of its parts.
+_RECORDS = Path("library")
+_LIBRARY_DEPENDENCY = re.compile(r"(?m)(?<=- )lscg(/\S+)?$")
 _LIBRARY_PROMPTS = "lscg/strategies/prompts"
 _OWN_PROMPTS = "prompts"
 _BACKUPS = ".before-upgrade"
@@ -92,17 +91,22 @@ def provide_prompts(folder: str) -> None:
 
 def warn_of_another_library() -> None:
     """The experiment uses the library's internals, which change between versions."""
-    record = _SOURCE / _LIBRARY_RECORD
-    if record.exists() and record.read_text().split() != _library().split():
+    record = _SOURCE / _record_of("lscg")
+    if record.exists() and record.read_text().strip() != _digest("lscg"):
         problem = "this workspace was made with another lscg than the installed one"
         print(f"warning: {problem}: run `lscg init --upgrade .`", file=sys.stderr)
 
 
 def _complete(workspace: Path) -> None:
-    """Point the stages at the library's record, and make the folders that they depend on."""
-    (workspace / _LIBRARY_RECORD).write_text(_library())
+    """Point the stages at the library's records, and make the folders that they depend on."""
+
+    def record(part: re.Match[str]) -> str:
+        (workspace / _record_of(part[0])).write_text(_digest(part[0]) + "\n")
+        return _record_of(part[0]).as_posix()
+
+    (workspace / _RECORDS).mkdir(exist_ok=True)
     for file in _pipelines(workspace):
-        file.write_text(_LIBRARY_DEPENDENCIES.sub(rf"\2- {_LIBRARY_RECORD}\n", file.read_text()))
+        file.write_text(_LIBRARY_DEPENDENCY.sub(record, file.read_text()))
     for folder in (*paths.PLUGIN_FOLDERS, paths.OWN_METRICS, Path("studies")):
         (workspace / folder).mkdir(parents=True, exist_ok=True)
         # git keeps no empty folder.
@@ -114,12 +118,17 @@ def _pipelines(workspace: Path) -> Iterator[Path]:
     return filter(Path.exists, files)
 
 
-def _library() -> str:
-    digest = hashlib.sha256()
-    for file in sorted(_LIBRARY.rglob("*")):
+def _record_of(part: str) -> Path:
+    return _RECORDS / f"{part.removesuffix('.py').replace('/', '.')}.txt"
+
+
+def _digest(part: str) -> str:
+    """Of a folder or module of the library, such as `lscg/focus`."""
+    digest, path = hashlib.sha256(), _LIBRARY.parent / part
+    for file in sorted([path, *path.rglob("*")]):
         if file.suffix in (".py", ".j2") and not file.is_relative_to(_LIBRARY / "experiment"):
             digest.update(file.read_bytes())
-    return f"lscg {version('lscg')} {digest.hexdigest()}\n"
+    return digest.hexdigest()
 
 
 def _link_environment(workspace: Path) -> None:

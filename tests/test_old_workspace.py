@@ -56,5 +56,5 @@ def test_it_keeps_working_and_an_upgrade_keeps_its_replies_and_prompts(release, 
     assert "Running stage 'sources'" in run(folder, "dvc", "repro", "sources")
     assert ".before-upgrade" not in run(folder, "dvc", "stage", "list", "--all")
 
-    (folder / "library.txt").write_text("lscg 0.0")
+    (folder / "library/lscg.txt").write_text("0")
     assert "made with another lscg" in run(folder, "lscg", "results")

@@ -9,7 +9,7 @@ import ssl
 import weakref
 from collections.abc import Coroutine
 from concurrent.futures import Future
-from contextlib import closing
+from contextlib import closing, suppress
 from threading import Thread, current_thread
 from typing import Any, NamedTuple, TypeVar
 from urllib.request import getproxies, proxy_bypass
@@ -18,10 +18,11 @@ import aiohttp
 import certifi
 from yarl import URL
 
-from lscg.errors import first_line
+from lscg.errors import LscgError, first_line
 from lscg.llm.openai_format import TransientError
 
 CONNECT_TIMEOUT_S = 10
+_LONGEST_HEADER = 100_000
 
 Result = TypeVar("Result")
 
@@ -38,12 +39,17 @@ class Response(NamedTuple):
 
 class Connections:
     def __init__(self, url: URL, api_key: str, concurrency: int) -> None:
+        # A login in the address comes first, and aiohttp refuses both at once.
+        has_key = api_key and not (url.user or url.password)
+        # For each request: aiohttp would show the session's own headers to a proxy.
+        self._headers = {"Authorization": f"Bearer {api_key}"} if has_key else {}
+        proxy, certificates = _proxy_of(url), _certificates() if url.scheme == "https" else True
         self.slots = asyncio.Semaphore(concurrency)
         self._loop = asyncio.new_event_loop()
         # Not an executor, whose threads would hold up Ctrl-C until a reply comes.
         thread = Thread(target=_run, args=[self._loop], daemon=True)
         thread.start()
-        self._session = self.start(_session(url, api_key)).result()
+        self._session = self.start(_session(proxy, certificates)).result()
         weakref.finalize(self, _close, self._session, self._loop, thread)
 
     def start(self, work: Coroutine[Any, Any, Result]) -> Future[Result]:
@@ -55,11 +61,21 @@ class Connections:
         timeout = aiohttp.ClientTimeout(total=timeout_s, sock_connect=CONNECT_TIMEOUT_S)
         try:
             async with self._session.request(
-                method, url, json=body, timeout=timeout, allow_redirects=False
+                method,
+                url,
+                json=body,
+                headers=self._headers,
+                timeout=timeout,
+                allow_redirects=False,
             ) as response:
                 content = await response.read()
         except TimeoutError:
             raise TransientError("timed out") from None
+        except aiohttp.ClientResponseError as error:
+            # Its own text has the proxy's address, password and all.
+            raise TransientError(
+                f"HTTP {error.status}: {' '.join(error.message.split())}"
+            ) from None
         except aiohttp.ClientError as error:
             raise TransientError(first_line(error)) from None
         return Response(response.status, content, response.headers.get("Retry-After", ""))
@@ -70,26 +86,34 @@ def _run(loop: asyncio.AbstractEventLoop) -> None:
         loop.run_forever()
 
 
-async def _session(url: URL, api_key: str) -> aiohttp.ClientSession:
-    # A login in the address comes first, and aiohttp refuses both at once.
-    has_login = url.user or url.password
-    headers = {"Authorization": f"Bearer {api_key}"} if api_key and not has_login else {}
-    certificates = _certificates() if url.scheme == "https" else True
+async def _session(proxy: URL | None, certificates: ssl.SSLContext | bool) -> aiohttp.ClientSession:
     connector = aiohttp.TCPConnector(limit=0, ssl=certificates)
-    return aiohttp.ClientSession(connector=connector, headers=headers, proxy=_proxy_of(url))
+    return aiohttp.ClientSession(connector=connector, proxy=proxy, max_field_size=_LONGEST_HEADER)
 
 
 def _certificates() -> ssl.SSLContext:
     """certifi's by default, since some builds of Python can't find the system's."""
     file, folder = os.environ.get("SSL_CERT_FILE"), os.environ.get("SSL_CERT_DIR")
-    return ssl.create_default_context(cafile=file or certifi.where(), capath=folder or None)
+    try:
+        return ssl.create_default_context(cafile=file or certifi.where(), capath=folder or None)
+    except OSError as error:
+        raise LscgError(f"cannot read SSL_CERT_FILE ({file}): {error.strerror}") from None
 
 
-def _proxy_of(url: URL) -> str | None:
+def _proxy_of(url: URL) -> URL | None:
     """Looked up once: aiohttp's `trust_env` would do it on another thread for every request."""
-    proxies = {} if proxy_bypass(f"{url.host}:{url.port}") else getproxies()
-    proxy = proxies.get(url.scheme) or proxies.get("all")
-    return f"http://{proxy}" if proxy and "://" not in proxy else proxy
+    proxies = getproxies()
+    address = proxies.get(url.scheme) or proxies.get("all")
+    exempt = {entry.strip() for entry in proxies.get("no", "").split(",")}
+    names = {"*", str(url.origin()), f"{url.scheme}://{url.host}"}
+    if not address or names & exempt or proxy_bypass(f"{url.host}:{url.port}"):
+        return None
+    with suppress(ValueError):
+        proxy = URL(address if "://" in address else f"http://{address}")
+        if proxy.host and proxy.scheme in ("http", "https"):
+            return proxy
+    variable = f"{url.scheme if proxies.get(url.scheme) else 'all'}_proxy".upper()
+    raise LscgError(f"{variable} is not the address of an HTTP proxy, such as http://host:3128")
 
 
 def _close(session: aiohttp.ClientSession, loop: asyncio.AbstractEventLoop, thread: Thread) -> None:

@@ -56,7 +56,7 @@ class HttpEngine:
         self._concurrency = concurrency
         self._timeout_s = timeout_s
         self._attempts, self._first_wait_s = attempts, first_wait_s
-        self._warned_of_no_ban = False
+        self._warned_of_no_ban = self._is_stopped = False
         self._by_process: dict[int, Connections] = {}
         self._backoff = tenacity.wait_exponential(multiplier=first_wait_s, max=_LONGEST_WAIT_S)
 
@@ -77,7 +77,8 @@ class HttpEngine:
         try:
             while True:
                 # After a failure nothing new starts, but replies on their way are still kept.
-                for position in islice(waiting, 0 if failure else self._concurrency - len(running)):
+                room = 0 if failure or self._is_stopped else self._concurrency - len(running)
+                for position in islice(waiting, room):
                     call = connections.start(self._complete(requests[position], served))
                     running[call] = position
                     call.add_done_callback(finished.put)
@@ -93,6 +94,10 @@ class HttpEngine:
                 call.cancel()
         if failure:
             raise failure
+
+    def stop_asking(self) -> None:
+        """From now on `generate` gives only the replies that are on their way."""
+        self._is_stopped = True
 
     @property
     def _connections(self) -> Connections:

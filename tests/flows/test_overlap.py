@@ -3,7 +3,7 @@
 import threading
 import time
 from collections import Counter
-from contextlib import closing
+from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 import pytest
@@ -47,7 +47,7 @@ def outcomes(folder, server, cells, run_cell=ask):
     grid = SimpleNamespace(judging=None, cells=lambda _: cells, run_cell=run_cell)
     with chat_server(server) as url, Store(folder / "replies.duckdb") as store:
         model = Model(name="tiny", engine="http", url=url, max_tokens=8, concurrency=CONCURRENCY)
-        with closing(pending_cells(grid, model, store, lambda _: None)) as pending:
+        with pending_cells(grid, model, store, lambda _: None) as pending:
             for cell in pending:
                 yield cell.rows(), cell.usage.new_calls, cell.usage.stored_calls
 
@@ -82,22 +82,49 @@ def test_a_call_that_two_cells_share_is_made_once(tmp_path):
     assert set(server.asked.values()) == {1}
 
 
-def test_no_two_strategies_compute_at_once(tmp_path):
-    computing = threading.Lock()
+def two_rounds(cell, engine):
+    return ask([f"{text}!" for text in ask(cell, engine)], engine)
 
-    def compute():
-        assert computing.acquire(blocking=False)
-        time.sleep(0.03)
-        computing.release()
 
-    def two_rounds(cell, engine):
-        compute()
-        first = ask(cell, engine)
-        compute()
-        return ask([f"{text}!" for text in first], engine)
+def test_every_strategy_runs_on_the_flows_own_thread(tmp_path):
+    def run_cell(cell, engine):
+        return two_rounds(cell, engine), threading.current_thread()
 
-    done = outcomes(tmp_path, Echo(), [["a"], ["b"], ["c"]], two_rounds)
-    assert [rows for rows, *_ in done] == [["a!"], ["b!"], ["c!"]]
+    done = outcomes(tmp_path, Echo(), [["a"], ["b"], ["c"]], run_cell)
+    here = threading.current_thread()
+    assert [rows for rows, *_ in done] == [([f"{letter}!"], here) for letter in "abc"]
+
+
+def test_a_strategy_may_ask_from_threads_of_its_own(tmp_path):
+    def run_cell(cell, engine):
+        with ThreadPoolExecutor(3) as threads:
+            return list(threads.map(lambda prompt: ask([prompt], engine)[0], cell))
+
+    cells = [prompts("a"), prompts("b")]
+    assert [rows for rows, *_ in outcomes(tmp_path, Echo(), cells, run_cell)] == cells
+
+
+def test_a_later_cells_refusal_lets_the_one_before_take_all_its_steps(tmp_path):
+    server = Echo(lambda prompt: 400 if prompt.startswith("b") else time.sleep(0.2))
+    done = outcomes(tmp_path, server, [["a"], prompts("b")], two_rounds)
+    assert next(done)[0] == ["a!"]
+    with pytest.raises(LscgError, match="refused the request: HTTP 400"):
+        next(done)
+
+
+def test_a_failure_stores_the_next_cells_replies_that_are_on_their_way(tmp_path):
+    def before(prompt):
+        if prompt != "a":
+            return time.sleep(0.5)
+        wait_for(lambda: len(server.asked) > 1, 20)
+        return 400
+
+    server = Echo(before)
+    with pytest.raises(LscgError, match="HTTP 400"):
+        next(outcomes(tmp_path, server, [["a"], prompts("b", 40)]))
+    sent = [prompt for prompt in server.asked if prompt != "a"]
+    assert 0 < len(sent) < 40
+    assert next(outcomes(tmp_path, server, [sent])) == (sent, 0, len(sent))
 
 
 def test_a_refusal_keeps_the_cells_before_it_and_starts_none_after(tmp_path):

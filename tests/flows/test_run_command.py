@@ -101,6 +101,12 @@ def test_a_file_of_cases_is_a_task(server):
     assert any("dog, owl?" in body for body in server.answered)
 
 
+def test_a_bad_file_of_cases_is_named_before_a_filter_is_trained(server):
+    Path("bad.csv").write_text("text,constraints,label\nA dog.,dog,perhaps\n")
+    output = run(*LSCG_RUN, "bad.csv", "--strategy=late", "--llm", server.url, status=2)
+    assert ("perhaps" in output, "stage" in output) == (True, False)
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

@@ -283,9 +283,50 @@ def test_the_environments_proxy_is_used_unless_the_host_is_exempt(dead_url, monk
     with serving(Proxy) as proxy:
         monkeypatch.setenv(variable, proxy.removeprefix("http://"))
         assert HttpEngine(dead_url, None).model == f"{dead_url}/v1/models"
-        monkeypatch.setenv("no_proxy", "localhost, 127.0.0.1")
-        with pytest.raises(LscgError, match="cannot reach"):
-            ask(dead_url)
+        for exempt in ("localhost, 127.0.0.1", "http://127.0.0.1", dead_url, "other,*"):
+            monkeypatch.setenv("no_proxy", exempt)
+            with pytest.raises(LscgError, match="cannot reach"):
+                ask(dead_url)
+
+
+def test_a_tunnels_proxy_sees_no_key_and_its_refusal_shows_no_password(dead_url, monkeypatch):
+    seen = {}
+
+    class Proxy(Handler):
+        def do_CONNECT(self):
+            seen.update(self.headers)
+            self.send(407, {})
+
+    monkeypatch.setenv("no_proxy", "")
+    with serving(Proxy) as proxy:
+        monkeypatch.setenv("https_proxy", proxy.replace("//", "//me:secret@"))
+        with pytest.raises(LscgError, match="HTTP 407") as raised:
+            ask(dead_url.replace("http:", "https:"), api_key="the-key")
+    assert seen["Proxy-Authorization"] == "Basic bWU6c2VjcmV0"
+    assert "the-key" not in str(seen)
+    assert "secret" not in str(raised.value)
+
+
+@pytest.mark.parametrize("address", ["socks5://me:secret@127.0.0.1:9", "me:secret@127.0.0.1:port"])
+def test_a_proxy_that_cannot_be_used_is_named_by_its_variable(dead_url, monkeypatch, address):
+    monkeypatch.setenv("no_proxy", "")
+    monkeypatch.setenv("http_proxy", address)
+    with pytest.raises(LscgError, match=r"^HTTP_PROXY is not the address") as raised:
+        ask(dead_url)
+    assert "secret" not in str(raised.value)
+
+
+def test_a_long_header_is_read():
+    class Verbose(Handler):
+        def end_headers(self):
+            self.send_header("Set-Cookie", "a=" + "b" * 20_000)
+            super().end_headers()
+
+        def do_GET(self):
+            self.send(200, {"data": [{"id": "tiny"}]})
+
+    with serving(Verbose) as url:
+        assert HttpEngine(url, None).model == "tiny"
 
 
 def test_a_certificate_is_checked(tmp_path, monkeypatch):
@@ -307,6 +348,9 @@ def test_a_certificate_is_checked(tmp_path, monkeypatch):
     with serving(Secure) as url:
         url = url.replace("http:", "https:")
         with pytest.raises(LscgError, match="certificate verify failed"):
+            ask(url)
+        monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "none.pem"))
+        with pytest.raises(LscgError, match=r"SSL_CERT_FILE .*none.pem.*No such file"):
             ask(url)
         monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
         assert HttpEngine(url, None).model == "tiny"
