@@ -67,7 +67,7 @@ def run_grid(
                     for pending in cells:
                         _as_task(str(pending.cell), partial(finish, *pending))
             except LscgError as error:
-                failures.append(f"{model.name}: {error}")
+                failures.append(f"{model.title}: {error}")
                 if model is not grid.models[-1]:
                     logger.warning("%s. Going on with the next model", failures[-1])
         bar.close()

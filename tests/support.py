@@ -91,7 +91,10 @@ def chat_server(respond, owned_by="other", port=0):
             self.send(200 if self.path == "/v1/models" else 404, {"data": [model]})
 
         def do_POST(self):
-            respond(self, json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+            body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            if body["model"] != "tiny":
+                return self.send(404, {"error": {"message": "The model does not exist"}})
+            return respond(self, body)
 
     return serving(Chat, port)
 

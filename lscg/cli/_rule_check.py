@@ -18,7 +18,7 @@ _TEXTS_PER_STEP = 16
 
 class RuleCheck:
     def __init__(self, args: argparse.Namespace) -> None:
-        self.models = Models(args.llm, args.model)
+        self.models = Models(args.llm, args.model, args.request, args.timeout)
         self._pool = pool_from(args)
         self._k = args.k
         self._as_json = args.format == "jsonl"

@@ -22,7 +22,7 @@ from lscg.words.wordlist import WordList
 if TYPE_CHECKING:
     from lscg.cli._rule_check import RuleCheck
 
-_RULE_FLAGS = ("rules_column", "checkpoint", "encoder", "no_rerank", "llm", "model")
+_RULE_FLAGS = ("rules_column", "checkpoint", "encoder", "no_rerank", "llm", "model", "request")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -38,7 +38,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    pool, words, models = pool_from(args), optional_word_list(args), Models(args.llm, args.model)
+    pool, words, models = (
+        pool_from(args),
+        optional_word_list(args),
+        Models(args.llm, args.model, args.request, args.timeout),
+    )
     with log_shown():
         answer = write_answer(
             args.task,

@@ -42,7 +42,7 @@ def run(args: argparse.Namespace) -> int:
     from lscg.rewrite.documents import revise
     from lscg.rewrite.models import Models
 
-    words, models = word_list_from(args), Models(args.llm, args.model)
+    words, models = word_list_from(args), Models(args.llm, args.model, args.request, args.timeout)
     raw = b"".join(read_blocks(args.path))
     source, encoding = decode(raw, args.path)
     with log_shown():

@@ -9,20 +9,22 @@ import ssl
 import weakref
 from collections.abc import Coroutine
 from concurrent.futures import Future
-from contextlib import closing, suppress
+from contextlib import closing
 from threading import Thread, current_thread
 from typing import Any, NamedTuple, TypeVar
-from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
 import certifi
 from yarl import URL
 
 from lscg.errors import LscgError, first_line
+from lscg.llm.address import Address
 from lscg.llm.openai_format import TransientError
+from lscg.llm.refusals import Refusal, refusal_in
 
 CONNECT_TIMEOUT_S = 10
 _LONGEST_HEADER = 100_000
+_LARGEST_REPLY_MB = 16
 
 Result = TypeVar("Result")
 
@@ -31,19 +33,16 @@ class Response(NamedTuple):
     status: int
     content: bytes
     retry_after: str
-
-    @property
-    def text(self) -> str:
-        return self.content.decode(errors="replace")
+    refusal: Refusal | None
 
 
 class Connections:
-    def __init__(self, url: URL, api_key: str, concurrency: int) -> None:
-        # A login in the address comes first, and aiohttp refuses both at once.
-        has_key = api_key and not (url.user or url.password)
+    def __init__(self, address: Address, api_key: str, concurrency: int) -> None:
         # For each request: aiohttp would show the session's own headers to a proxy.
-        self._headers = {"Authorization": f"Bearer {api_key}"} if has_key else {}
-        proxy, certificates = _proxy_of(url), _certificates() if url.scheme == "https" else True
+        self._headers = address.headers(api_key)
+        # Looked up once: aiohttp's `trust_env` would do it on another thread for every request.
+        proxy = address.proxy
+        certificates = _certificates() if address.url.scheme == "https" else True
         self.slots = asyncio.Semaphore(concurrency)
         self._loop = asyncio.new_event_loop()
         # Not an executor, whose threads would hold up Ctrl-C until a reply comes.
@@ -55,7 +54,7 @@ class Connections:
     def start(self, work: Coroutine[Any, Any, Result]) -> Future[Result]:
         return asyncio.run_coroutine_threadsafe(work, self._loop)
 
-    async def send(self, url: str, timeout_s: float, body: object = None) -> Response:
+    async def send(self, url: URL, timeout_s: float, body: object = None) -> Response:
         """A POST of `body` as JSON, or a GET without one."""
         method = "GET" if body is None else "POST"
         timeout = aiohttp.ClientTimeout(total=timeout_s, sock_connect=CONNECT_TIMEOUT_S)
@@ -68,17 +67,29 @@ class Connections:
                 timeout=timeout,
                 allow_redirects=False,
             ) as response:
-                content = await response.read()
+                content = await _content(response)
         except TimeoutError:
             raise TransientError("timed out") from None
+        except aiohttp.ClientProxyConnectionError as error:
+            raise TransientError(f"cannot reach the proxy {error.host}:{error.port}") from None
+        # The text of these two has the whole address, with any password.
+        except aiohttp.ClientHttpProxyError as error:
+            raise TransientError(f"the proxy said HTTP {error.status}: {error.message}") from None
         except aiohttp.ClientResponseError as error:
-            # Its own text has the proxy's address, password and all.
-            raise TransientError(
-                f"HTTP {error.status}: {' '.join(error.message.split())}"
-            ) from None
+            raise TransientError(" ".join(error.message.split())) from None
         except aiohttp.ClientError as error:
             raise TransientError(first_line(error)) from None
-        return Response(response.status, content, response.headers.get("Retry-After", ""))
+        retry_after = response.headers.get("Retry-After", "")
+        return Response(response.status, content, retry_after, refusal_in(response.status, content))
+
+
+async def _content(response: aiohttp.ClientResponse) -> bytes:
+    content = bytearray()
+    async for chunk in response.content.iter_any():
+        content += chunk
+        if len(content) > _LARGEST_REPLY_MB * 2**20:
+            raise LscgError(f"the server's reply is larger than {_LARGEST_REPLY_MB} MB")
+    return bytes(content)
 
 
 def _run(loop: asyncio.AbstractEventLoop) -> None:
@@ -98,22 +109,6 @@ def _certificates() -> ssl.SSLContext:
         return ssl.create_default_context(cafile=file or certifi.where(), capath=folder or None)
     except OSError as error:
         raise LscgError(f"cannot read SSL_CERT_FILE ({file}): {error.strerror}") from None
-
-
-def _proxy_of(url: URL) -> URL | None:
-    """Looked up once: aiohttp's `trust_env` would do it on another thread for every request."""
-    proxies = getproxies()
-    address = proxies.get(url.scheme) or proxies.get("all")
-    exempt = {entry.strip() for entry in proxies.get("no", "").split(",")}
-    names = {"*", str(url.origin()), f"{url.scheme}://{url.host}"}
-    if not address or names & exempt or proxy_bypass(f"{url.host}:{url.port}"):
-        return None
-    with suppress(ValueError):
-        proxy = URL(address if "://" in address else f"http://{address}")
-        if proxy.host and proxy.scheme in ("http", "https"):
-            return proxy
-    variable = f"{url.scheme if proxies.get(url.scheme) else 'all'}_proxy".upper()
-    raise LscgError(f"{variable} is not the address of an HTTP proxy, such as http://host:3128")
 
 
 def _close(session: aiohttp.ClientSession, loop: asyncio.AbstractEventLoop, thread: Thread) -> None:

@@ -2,32 +2,25 @@
 
 import asyncio
 import logging
-import os
-import re
 import time
-from collections.abc import Awaitable, Callable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from functools import cached_property, partial
 from itertools import islice
 from queue import SimpleQueue
-from typing import TypeVar
+from typing import Any
 
-import tenacity
-from yarl import URL
-
-from lscg.errors import LscgError
 from lscg.llm import openai_format
 from lscg.llm.bans import texts_to_tokenise, tokens_to_suppress
-from lscg.llm.connections import CONNECT_TIMEOUT_S, Connections, Response
-from lscg.llm.openai_format import NullContentError, ServedModel, TransientError
+from lscg.llm.client import NO_SUCH_ROUTE, Client
+from lscg.llm.fields import Fields
+from lscg.llm.openai_format import NullContentError, ServedModel
 from lscg.llm.ordering import cache_order
-from lscg.llm.protocol import TOO_LONG, Reply, Request
+from lscg.llm.protocol import REFUSED, TOO_LONG, Reply, Request
+from lscg.llm.served_models import find_model, not_served
 
-_LONGEST_WAIT_S = 60
 _TRIES_OF_NULL_CONTENT = 3
-_NO_SUCH_ROUTE = (400, 403, 404, 405, 422, 501)
-
-Result = TypeVar("Result")
+_PROBE = Request("Say OK.", temperature=0, max_tokens=16)
 
 logger = logging.getLogger(__name__)
 
@@ -39,26 +32,31 @@ class HttpEngine:
         model: str | None,
         *,
         api_key: str | None = None,
+        fields: Mapping[str, Any] | None = None,
+        thinking: bool | None = None,
         concurrency: int = 8,
         timeout_s: float = 600,
+        longest_wait_s: float | None = None,
         attempts: int = 5,
         first_wait_s: float = 1,
     ) -> None:
-        """`url` is the API's base; a bare `http://host:port` gets `/v1` added.
+        """Without a `model`, the server must have only one.
 
-        Without a `model`, the server must have only one.
+        `timeout_s` is for one try of a request, and `longest_wait_s` for all its tries together.
         """
-        self._url = url.rstrip("/") + ("" if URL(url).path.strip("/") else "/v1")
-        self._model = model
-        self._api_key = (api_key or "").strip()
-        if not re.fullmatch(r"[!-~]*", self._api_key):
-            raise LscgError("the API key holds a space or a character that is not ASCII")
-        self._concurrency = concurrency
-        self._timeout_s = timeout_s
-        self._attempts, self._first_wait_s = attempts, first_wait_s
-        self._warned_of_no_ban = self._is_stopped = False
-        self._by_process: dict[int, Connections] = {}
-        self._backoff = tenacity.wait_exponential(multiplier=first_wait_s, max=_LONGEST_WAIT_S)
+        self._client = Client(
+            url,
+            api_key=api_key,
+            concurrency=concurrency,
+            timeout_s=timeout_s,
+            longest_wait_s=longest_wait_s,
+            attempts=attempts,
+            first_wait_s=first_wait_s,
+        )
+        self._model, self._fields = model, Fields(fields or {}, thinking)
+        self._concurrency, self._first_wait_s = concurrency, first_wait_s
+        self._warnings: set[str] = set()
+        self._has_answered = self._is_stopped = False
 
     @property
     def model(self) -> str:
@@ -66,10 +64,18 @@ class HttpEngine:
 
     @property
     def context_window(self) -> int | None:
+        # Only a call can show that a model which is not listed is there.
+        if self._served.unlisted_among is not None and not self._has_answered:
+            list(self.generate([_PROBE]))
         return self._served.max_model_len
 
+    @property
+    def changed_fields(self) -> dict[str, str | None]:
+        """Each field that the server refused, with its new name, or None if it is left out."""
+        return dict(self._fields.changed)
+
     def generate(self, requests: Sequence[Request]) -> Iterator[tuple[int, Reply]]:
-        served, connections = self._served, self._connections
+        served, connections = self._served, self._client.connections
         waiting = iter(cache_order(requests, self._concurrency))
         running: dict[Future[Reply], int] = {}
         finished: SimpleQueue[Future[Reply]] = SimpleQueue()
@@ -99,113 +105,60 @@ class HttpEngine:
         """From now on `generate` gives only the replies that are on their way."""
         self._is_stopped = True
 
-    @property
-    def _connections(self) -> Connections:
-        """All calls of `generate` share them, and so `concurrency`. A fork gets its own."""
-        if (process := os.getpid()) not in self._by_process:
-            opened = Connections(URL(self._url), self._api_key, self._concurrency)
-            self._by_process.setdefault(process, opened)
-        return self._by_process[process]
-
     @cached_property
     def _served(self) -> ServedModel:
-        start, send = self._connections.start, self._connections.send
-        try:
-            # No second try: a wrong address should fail at once.
-            start(send(f"{self._url}/models", CONNECT_TIMEOUT_S)).result()
-        except TransientError as error:
-            raise LscgError(f"cannot reach an LLM server at {self._url}: {error}") from None
-        models = start(self._retried(self._models)).result()
-        for model in models:
-            if model.id == self._model or (self._model is None and len(models) == 1):
-                return model
-        names = ", ".join(model.id for model in models[:10]) or "no model"
-        if self._model is None:
-            raise LscgError(f"name a model of the server at {self._url}; it has {names}")
-        raise LscgError(f"the server at {self._url} does not serve {self._model!r}; it has {names}")
-
-    async def _models(self) -> list[ServedModel]:
-        response = await self._send(f"{self._url}/models")
-        self._check(response)
-        try:
-            models = openai_format.read_models(response.content)
-        except TransientError as error:
-            raise LscgError(f"cannot reach an LLM server at {self._url}: {error}") from None
-        if not any(model.may_be_routed for model in models):
-            return models
-        response = await self._send(f"{self._url.removesuffix('/v1')}/workers")
-        if response.status not in _NO_SUCH_ROUTE:
-            self._check(response)
-        return [openai_format.behind_router(model, response.content) for model in models]
+        return self._client.connections.start(find_model(self._client, self._model)).result()
 
     async def _complete(self, request: Request, served: ServedModel) -> Reply:
-        async with self._connections.slots:
+        async with self._client.turn():
             for number in range(1, _TRIES_OF_NULL_CONTENT + 1):
                 try:
-                    return await self._retried(partial(self._post, request, served))
+                    return await self._client.retried(partial(self._post, request, served))
                 except NullContentError as error:
                     empty = error.reply
                 if number < _TRIES_OF_NULL_CONTENT:
                     await asyncio.sleep(number * self._first_wait_s)
         return empty
 
-    async def _retried(self, attempt: Callable[[], Awaitable[Result]]) -> Result:
-        retrying = tenacity.AsyncRetrying(
-            retry=tenacity.retry_if_exception_type(TransientError),
-            stop=tenacity.stop_after_attempt(self._attempts),
-            wait=self._wait_s,
-            reraise=True,
-        )
-        try:
-            return await retrying(attempt)
-        except TransientError as error:
-            raise LscgError(
-                f"the server at {self._url} failed {self._attempts} times in a row: {error}"
-            ) from None
-
-    def _wait_s(self, state: tenacity.RetryCallState) -> float:
-        error = state.outcome.exception() if state.outcome else None
-        asked = error.retry_after_s if isinstance(error, TransientError) else 0
-        return max(self._backoff(state), min(asked, _LONGEST_WAIT_S))
+    async def _post(self, request: Request, served: ServedModel) -> Reply:
+        suppressed = await self._tokens_to_suppress(request.banned, served)
+        usual = openai_format.chat_body(request, served, suppressed)
+        while True:
+            body, started = self._fields.applied_to(usual), time.perf_counter()
+            response = await self._client.send(self._client.address.route("chat/completions"), body)
+            latency_s, refusal = time.perf_counter() - started, response.refusal
+            if refusal and (refusal.is_overflow or refusal.is_of_the_prompt):
+                self._has_answered = True
+                return Reply("", TOO_LONG if refusal.is_overflow else REFUSED, 0, 0, latency_s)
+            if not (refusal and self._fields.give_way(refusal, body)):
+                break
+        if refusal and refusal.is_of_the_model and served.unlisted_among is not None:
+            raise not_served(self._client, served.id, served.unlisted_among)
+        self._client.check(response)
+        self._has_answered = True
+        if served.unlisted_among:
+            self._warn(f"answers to {served.id!r}, but lists only {served.unlisted_among}")
+        self._fields.report(str(self._client.address))
+        limit = body.get("max_completion_tokens") or body.get("max_tokens")
+        reply = openai_format.read_reply(response.content, latency_s, limit)
+        if served.is_sglang or not openai_format.was_cut(request, reply.prompt_tokens):
+            return reply
+        self._warn("cut a prompt, which counts as too long: raise its context length")
+        return Reply("", TOO_LONG, reply.prompt_tokens, 0, latency_s)
 
     async def _tokens_to_suppress(self, banned: Sequence[str], served: ServedModel) -> set[int]:
         if not (served.is_sglang and (texts := texts_to_tokenise(banned))):
             return set()
         body = {"model": served.id, "prompt": texts, "add_special_tokens": False}
-        response = await self._send(f"{self._url}/tokenize", body)
+        response = await self._client.send(self._client.address.route("tokenize"), body)
         # A proxy or an older server may lack it. The reply is then checked, as on other servers.
-        if response.status in _NO_SUCH_ROUTE:
-            if not self._warned_of_no_ban:
-                self._warned_of_no_ban = True
-                logger.warning(
-                    "%s refused to tokenise, so it is not told of banned words", self._url
-                )
+        if response.status in NO_SUCH_ROUTE:
+            self._warn("refused to tokenise, so it is not told of banned words")
             return set()
-        self._check(response)
+        self._client.check(response)
         return tokens_to_suppress(banned, openai_format.read_tokens(response.content, len(texts)))
 
-    async def _post(self, request: Request, served: ServedModel) -> Reply:
-        suppressed = await self._tokens_to_suppress(request.banned, served)
-        body = openai_format.chat_body(request, served, suppressed)
-        started = time.perf_counter()
-        response = await self._send(f"{self._url}/chat/completions", body)
-        latency_s = time.perf_counter() - started
-        if openai_format.is_overflow(response.status, response.text):
-            return Reply("", TOO_LONG, 0, 0, latency_s)
-        self._check(response)
-        return openai_format.read_reply(response.content, latency_s)
-
-    async def _send(self, url: str, body: object = None) -> Response:
-        return await self._connections.send(url, self._timeout_s, body)
-
-    def _check(self, response: Response) -> None:
-        if 200 <= response.status < 300:
-            return
-        # Some servers quote a rejected key back.
-        said = response.text.replace(self._api_key, "***") if self._api_key else response.text
-        cause = f"HTTP {response.status}: {' '.join(said.split())[:300]}"
-        if response.status >= 500 or response.status in (408, 429):
-            asked = response.retry_after
-            raise TransientError(cause, int(asked) if asked.isdecimal() else 0)
-        what = "the API key" if response.status in (401, 403) else "the request"
-        raise LscgError(f"the server at {self._url} refused {what}: {cause}")
+    def _warn(self, what: str) -> None:
+        if what not in self._warnings:
+            self._warnings.add(what)
+            logger.warning("%s %s", self._client, what)

@@ -7,14 +7,14 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, Field
 
-from lscg.llm.protocol import Reply, Request
+from lscg.llm.protocol import LENGTH, REFUSED, STOP, Reply, Request
 
-# How SGLang, vLLM, llama.cpp and OpenAI each say that a prompt does not fit.
-_OVERFLOW = re.compile(
-    r"context[ _](length|size|window)|maximum allowed length|maximum model length", re.IGNORECASE
-)
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 _BAN_BIAS = -100
+_PIECE = re.compile(r"\w+|[^\w\s]+")
+# No server has a smaller window, so a lower count is one of something else.
+_SMALLEST_WINDOW = 128
+_USUAL_WINDOWS = [2**power for power in range(11, 21)]
 
 Shape = TypeVar("Shape", bound=BaseModel)
 _Count = Annotated[int, Field(ge=0, lt=2**31)]
@@ -40,6 +40,13 @@ class ServedModel(BaseModel):
     id: str
     owned_by: str | None = None
     max_model_len: int | None = None
+    unlisted_among: str | None = None
+    """For a name that the server does not list, the names that it does."""
+
+    @property
+    def answers_to_any_name(self) -> bool:
+        """A wrong name would then be put on another model's replies."""
+        return self.owned_by in ("sglang", "llamacpp")
 
     @property
     def is_sglang(self) -> bool:
@@ -68,14 +75,20 @@ class _Models(BaseModel):
     data: list[ServedModel]
 
 
+class _Part(BaseModel):
+    text: str = ""
+
+
 class _Message(BaseModel):
-    content: str | None = None
+    content: str | list[_Part] | None = None
     reasoning_content: str | None = None
+    reasoning: str | None = None
+    refusal: str | None = None
 
 
 class _Choice(BaseModel):
-    message: _Message
-    finish_reason: str
+    message: _Message = _Message()
+    finish_reason: str | None = None
 
 
 class _PromptDetails(BaseModel):
@@ -122,8 +135,15 @@ def chat_body(
     return body
 
 
-def is_overflow(status: int, body: str) -> bool:
-    return status in (400, 413, 422) and _OVERFLOW.search(body) is not None
+def was_cut(request: Request, prompt_tokens: int) -> bool:
+    """Whether the server read fewer tokens than the prompt must have, as Ollama does unasked."""
+    if prompt_tokens < _SMALLEST_WINDOW:
+        return False
+    text = " ".join(turn["content"] for turn in request.messages)
+    # Punctuation need not be a token of its own, so it counts only if a window was just filled.
+    if any(0 <= window - prompt_tokens <= 8 for window in _USUAL_WINDOWS):
+        return prompt_tokens < len(_PIECE.findall(text))
+    return prompt_tokens < 0.8 * len(text.split())
 
 
 def read_models(body: bytes) -> list[ServedModel]:
@@ -147,22 +167,30 @@ def read_tokens(body: bytes, texts: int) -> list[list[int]]:
     return tokens
 
 
-def read_reply(body: bytes, latency_s: float) -> Reply:
+def read_reply(body: bytes, latency_s: float, max_tokens: object = None) -> Reply:
+    """`max_tokens` tells a reply that was cut off, where the server gives no reason for its end."""
     completion = _read(_Completion, body, "a chat completion")
     choice, usage = completion.choices[0], completion.usage or _Usage()
-    if choice.finish_reason in ("abort", "error"):
-        raise TransientError(f"the reply ended in {choice.finish_reason!r}")
+    message, ending = choice.message, choice.finish_reason
+    if ending in ("abort", "error"):
+        raise TransientError(f"the reply ended in {ending!r}")
+    if message.refusal or (ending or "").startswith(REFUSED):
+        return Reply("", REFUSED, usage.prompt_tokens, usage.completion_tokens, latency_s)
+    if "message" not in choice.model_fields_set:
+        raise TransientError("the response is not a chat completion")
+    text = message.content
     reply = Reply(
-        text=_storable(choice.message.content),
-        reasoning=_storable(choice.message.reasoning_content),
-        finish_reason=_storable(choice.finish_reason),
+        text=_storable("".join(part.text for part in text) if isinstance(text, list) else text),
+        reasoning=_storable(message.reasoning_content or message.reasoning),
+        finish_reason=_storable(ending)
+        or (LENGTH if usage.completion_tokens == max_tokens else STOP),
         prompt_tokens=usage.prompt_tokens,
         completion_tokens=usage.completion_tokens,
         latency_s=latency_s,
         cached_tokens=(usage.prompt_tokens_details or _PromptDetails()).cached_tokens or 0,
     )
     # A model that says nothing spends one token, on ending.
-    if choice.message.content is None and not reply.reasoning and reply.completion_tokens != 1:
+    if text is None and not reply.reasoning and reply.completion_tokens != 1:
         raise NullContentError(reply)
     return reply
 

@@ -9,6 +9,9 @@ from lscg.seeding import stable_hash
 STOP = "stop"
 LENGTH = "length"
 TOO_LONG = "too_long"
+REFUSED = "content_filter"
+UNREAD = (TOO_LONG, REFUSED)
+"""The endings of a prompt that the model never answered. The reply's text is then empty."""
 
 
 @dataclass(frozen=True)
@@ -47,7 +50,7 @@ class Request:
 class Reply:
     text: str
     finish_reason: str
-    """STOP, LENGTH, TOO_LONG (the prompt did not fit), or a server's own reason."""
+    """STOP, LENGTH, TOO_LONG (the prompt did not fit), REFUSED, or a server's own reason."""
     prompt_tokens: int
     completion_tokens: int
     latency_s: float

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import product
 
-from lscg.llm.protocol import LENGTH, TOO_LONG, Reply, Request
+from lscg.llm.protocol import LENGTH, REFUSED, TOO_LONG, Reply, Request
 from lscg.rewrite.asking import rewrite_request, synonyms_request
 from lscg.rewrite.dodges import disguised
 from lscg.rewrite.facts import GRAMMAR_WORDS, changed_fact, lost_words
@@ -21,6 +21,7 @@ UNANSWERED = "unanswered"
 _NOTHING = "the model proposed nothing"
 _CUT_OFF = "the model ran out of tokens before it answered; if it reasons first, turn that off"
 _TOO_LONG = "the sentence is too long for the model"
+_REFUSED = "the server refused this sentence"
 # Documents are cut far shorter, so only text without spaces, such as encoded data, gets here.
 _MOST_CHARACTERS = 1500
 _MOST_REFUSED = 8
@@ -100,9 +101,11 @@ class Candidates:
 
     def read(self, reply: Reply, slot: Slot | None) -> None:
         """Take in the reply to a request for the slot's synonyms, or else for a rewrite."""
-        if reply.finish_reason in (TOO_LONG, UNANSWERED):
+        if reply.finish_reason in (TOO_LONG, REFUSED, UNANSWERED):
             self.stopped = True
-            self.objection = reply.text or _TOO_LONG
+            self.objection = reply.text or (
+                _REFUSED if reply.finish_reason == REFUSED else _TOO_LONG
+            )
         elif slot:
             before = self.sentence[: slot.match.start]
             for synonym in read_synonyms(reply):

@@ -1,14 +1,16 @@
 """The models behind a user's rewrite: loaded only when needed, and never fatal to the text."""
 
 import logging
-import os
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from importlib.util import find_spec
-
-from yarl import URL
+from typing import Any
 
 from lscg.errors import LscgError
+from lscg.llm import DEFAULT_TIMEOUT_S
+from lscg.llm.address import Address, api_key_for
+from lscg.llm.fields import checked_fields, embedded_variables
 from lscg.llm.http import HttpEngine
 from lscg.llm.protocol import Engine, Reply, Request
 from lscg.rewrite.candidates import UNANSWERED, Task
@@ -24,11 +26,22 @@ logger = logging.getLogger(__name__)
 class Models:
     """An engine and a chooser. After the engine's first error, nothing more is asked of it."""
 
-    def __init__(self, url: str | None, model: str | None) -> None:
-        if url is not None and not _is_address(url):
-            raise LscgError(f"{url!r} is no server's address, such as http://localhost:30000")
-        self._url = url
-        self._model = model
+    def __init__(
+        self,
+        url: str | None,
+        model: str | None,
+        fields: Mapping[str, Any] | None = None,
+        timeout_s: float = DEFAULT_TIMEOUT_S,
+    ) -> None:
+        self._url, self._model, self._timeout_s = url, model, timeout_s
+        self._fields = checked_fields({} if fields is None else fields)
+        # A mistake in these is the caller's, so it is raised now and not blamed on a text.
+        if not (isinstance(timeout_s, int | float) and 0 < timeout_s < math.inf):
+            raise LscgError(f"timeout must be a number of seconds above 0, not {timeout_s!r}")
+        if url is None:
+            embedded_variables(self._fields)
+        else:
+            Address(url)
         self.error: LscgError | None = None
         """What stopped the engine during the last `repair`."""
 
@@ -54,7 +67,14 @@ class Models:
     @cached_property
     def _engine(self) -> Engine:
         if self._url is not None:
-            return HttpEngine(self._url, self._model, api_key=os.environ.get("LSCG_API_KEY"))
+            return HttpEngine(
+                self._url,
+                self._model,
+                api_key=api_key_for(self._url),
+                fields=self._fields,
+                timeout_s=self._timeout_s,
+                longest_wait_s=self._timeout_s,
+            )
         if not _has_local_extra():
             raise LscgError(
                 "running a model here needs lscg[local]: in its folder, `pip install '.[local]'`; "
@@ -62,7 +82,9 @@ class Models:
             )
         from lscg.llm.embedded.engine import EmbeddedEngine
 
-        return EmbeddedEngine(self._model or DEFAULT_MODEL)
+        return EmbeddedEngine(
+            self._model or DEFAULT_MODEL, variables=embedded_variables(self._fields)
+        )
 
     @cached_property
     def _meaning(self) -> Meaning:
@@ -74,14 +96,6 @@ class Models:
             except LscgError as error:
                 logger.warning("%s; choosing rewrites by their overlap with the source", error)
         return WordOverlap()
-
-
-def _is_address(url: str) -> bool:
-    try:
-        parsed = URL(url)
-        return parsed.scheme in ("http", "https") and bool(parsed.host)
-    except ValueError:
-        return False
 
 
 def _has_local_extra() -> bool:

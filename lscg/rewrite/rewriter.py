@@ -1,10 +1,11 @@
 """The Python face of `lscg rewrite`."""
 
 import logging
-from collections.abc import Iterable
-from typing import get_args
+from collections.abc import Iterable, Mapping
+from typing import Any, get_args
 
 from lscg.errors import LscgError
+from lscg.llm import DEFAULT_TIMEOUT_S
 from lscg.rewrite.documents import revise
 from lscg.rewrite.models import Models
 from lscg.rewrite.outcome import OnFailure, Rewrite
@@ -19,6 +20,8 @@ class Rewriter:
     """Rewrites text so that it holds no entry of `words`. Models load when first needed.
 
     `llm` is the address of an OpenAI-compatible server; without one, `model` runs in this process.
+    `request` has fields to add to each request, where None removes one. `timeout` is the longest
+    wait for one of a server's replies, in seconds.
     What can't be repaired is masked, or with `on_failure="fail"` left as it was. An error of the
     model or the server is logged and becomes the result's `reason`, so that no text is lost.
     """
@@ -30,11 +33,13 @@ class Rewriter:
         llm: str | None = None,
         model: str | None = None,
         on_failure: OnFailure = "mask",
+        request: Mapping[str, Any] | None = None,
+        timeout: float = DEFAULT_TIMEOUT_S,
     ) -> None:
         if on_failure not in get_args(OnFailure):
             raise LscgError(f'on_failure must be "mask" or "fail", not {on_failure!r}')
         self._words = words if isinstance(words, WordList) else WordList(words)
-        self._models = Models(llm, model)
+        self._models = Models(llm, model, request, timeout)
         self._on_failure: OnFailure = on_failure
 
     def rewrite(self, text: str) -> Rewrite:

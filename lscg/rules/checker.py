@@ -1,8 +1,10 @@
 """The Python face of `lscg check --rules` and `lscg generate`."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import Any
 
+from lscg.llm import DEFAULT_TIMEOUT_S
 from lscg.rewrite.models import Models
 from lscg.rules.generation import Answer, write_answer
 from lscg.rules.pool import RulePool, shortlists
@@ -16,14 +18,23 @@ class RuleChecker:
     """Has a language model judge the `k` rules that `pool` shortlists for a text, one at a time.
 
     `llm` is the address of an OpenAI-compatible server; without one, `model` runs in this process.
+    `request` has fields to add to each request, where None removes one. `timeout` is the longest
+    wait for one of a server's replies, in seconds.
     This guarantees nothing: the shortlist can miss a rule, and the model can misjudge one.
     """
 
     def __init__(
-        self, pool: RulePool, *, llm: str | None = None, model: str | None = None, k: int = 5
+        self,
+        pool: RulePool,
+        *,
+        llm: str | None = None,
+        model: str | None = None,
+        k: int = 5,
+        request: Mapping[str, Any] | None = None,
+        timeout: float = DEFAULT_TIMEOUT_S,
     ) -> None:
         self._pool = pool
-        self._models = Models(llm, model)
+        self._models = Models(llm, model, request, timeout)
         self._k = k
 
     def check(self, text: str) -> list[Verdict]:

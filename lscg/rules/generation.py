@@ -8,7 +8,7 @@ import jinja2
 
 from lscg.errors import LscgError
 from lscg.llm.answers import without_thinking
-from lscg.llm.protocol import LENGTH, TOO_LONG, Request
+from lscg.llm.protocol import LENGTH, REFUSED, TOO_LONG, Request
 from lscg.rewrite.documents import revise
 from lscg.rewrite.models import Models
 from lscg.rules.pool import RulePool, shortlists
@@ -108,6 +108,7 @@ def _without_words(answer: Answer, words: WordList, models: Models) -> Answer:
 def _why_empty(finish_reason: str) -> str:
     causes = {
         TOO_LONG: "the task and its rules are too long for the model: shorten it, or lower k",
+        REFUSED: "the server refused this task",
         LENGTH: "the model was cut off before it answered: raise the limit on tokens",
     }
     return causes.get(finish_reason, "the model gave an empty answer")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from lscg.llm.protocol import LENGTH, STOP, TOO_LONG, Engine, Reply
+from lscg.llm.protocol import LENGTH, REFUSED, STOP, TOO_LONG, Engine, Reply
 from lscg.rules.rule import Rule
 from lscg.rules.steering import is_violation, rule_steering
 from lscg.rules.wording import encodable
@@ -14,6 +14,7 @@ from lscg.strategies import Case, one_by_one, run_dialogues
 _VERDICT_TOKENS = 32
 _NO_VERDICT = {
     TOO_LONG: "too long for the model",
+    REFUSED: "the server refused this text",
     LENGTH: "the reply was cut off",
     STOP: "the reply held no verdict",
 }

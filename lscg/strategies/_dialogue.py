@@ -7,7 +7,7 @@ from typing import Literal, TypedDict
 
 from lscg.errors import LscgError
 from lscg.llm.answers import parse_verdict
-from lscg.llm.protocol import LENGTH, TOO_LONG, Engine, Reply, Request
+from lscg.llm.protocol import LENGTH, UNREAD, Engine, Reply, Request
 from lscg.strategies._steering import Steering
 
 Ending = Literal["reply", "conclusion", "any_reply", "empty_shortlist", "unreadable_shortlist"]
@@ -49,7 +49,7 @@ class Transcript:
     @property
     def deciding_reply(self) -> Reply | None:
         replies = [reply for _, reply in self.exchanges]
-        if unasked := [reply for reply in replies if reply.finish_reason == TOO_LONG]:
+        if unasked := [reply for reply in replies if reply.finish_reason in UNREAD]:
             return unasked[0]
         if self.ending == "any_reply":
             return max(replies, key=_precedence)
@@ -102,6 +102,6 @@ def run_dialogues(engine: Engine, dialogues: Sequence[Dialogue]) -> list[Transcr
             replies = [next(in_order) for _ in step]
             transcripts[number].exchanges.extend(zip(step, replies, strict=True))
             # The next step would build on a reply that does not exist.
-            if all(reply.finish_reason != TOO_LONG for reply in replies):
+            if all(reply.finish_reason not in UNREAD for reply in replies):
                 advance(number, replies)
     return transcripts

@@ -130,11 +130,11 @@ def plan(params: Params, is_built: Callable[[str], bool]) -> pd.DataFrame:
 def _rows(grid: Grid, store: Store, counted: set[str]) -> Iterator[dict[str, object]]:
     for model in grid.models:
         engine = CountingEngine(store, model, counted)
-        for cell in tqdm(grid.cells(model), model.name, unit="cell", leave=False, disable=None):
+        for cell in tqdm(grid.cells(model), model.title, unit="cell", leave=False, disable=None):
             grid.run_cell(cell, engine)
         yield {
             "task": grid.name,
-            "model": model.name,
+            "model": model.title,
             "stored_calls": engine.usage.stored_calls,
             "calls_ahead": engine.usage.new_calls,
             "prompt_tokens": engine.usage.prompt_tokens,

@@ -5,6 +5,7 @@ import json
 from collections.abc import Callable
 from typing import TypeVar
 
+from lscg.cli._models import add_request_arguments
 from lscg.cli._rules import at_least
 from pipeline.commands import become
 
@@ -36,6 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         dest="url",
         help="an OpenAI-compatible server, with its key in LSCG_API_KEY",
     )
+    add_request_arguments(parser, None)
     add("--strategy", metavar="S,...", dest="strategies", type=_list_of(str), action="extend")
     add("--sizes", metavar="N,...", type=_list_of(at_least(1)), action="extend", help="pool sizes")
     add("--sentences", metavar="N", type=at_least(1), help="how many cases in each cell")

@@ -1,15 +1,17 @@
 """From a model in params.yaml to its engine."""
 
-import os
+import json
+from collections.abc import Mapping
+from typing import Any
 
 from lscg.errors import LscgError
+from lscg.llm.address import api_key_for
 from lscg.llm.embedded import DECODING_VERSION
+from lscg.llm.fields import embedded_variables
 from lscg.llm.http import HttpEngine
 from lscg.llm.protocol import Engine
 from pipeline import paths, plugins
 from pipeline.params import Model
-
-API_KEY_VARIABLE = "LSCG_API_KEY"
 
 
 def open_engine(model: Model) -> Engine:
@@ -21,11 +23,16 @@ def open_engine(model: Model) -> Engine:
 
         return SglangEngine(model)
     if model.url is not None:
-        return http_engine(model, model.url, os.environ.get(API_KEY_VARIABLE))
+        return http_engine(model, model.url, api_key_for(model.url, model.api_key_variable))
     # Imported late: torch takes seconds to load, and a server's client does not need it.
     from lscg.llm.embedded.engine import EmbeddedEngine
 
-    return EmbeddedEngine(model.name, revision=model.revision, batch_size=model.concurrency)
+    return EmbeddedEngine(
+        model.name,
+        revision=model.revision,
+        batch_size=model.concurrency,
+        variables=embedded_variables(model.request, model.thinking),
+    )
 
 
 def http_engine(model: Model, url: str, api_key: str | None = None) -> HttpEngine:
@@ -33,8 +40,11 @@ def http_engine(model: Model, url: str, api_key: str | None = None) -> HttpEngin
         url,
         model.name,
         api_key=api_key,
+        fields=model.request,
+        thinking=model.thinking,
         concurrency=model.concurrency,
         timeout_s=model.timeout_s,
+        longest_wait_s=model.longest_wait_s,
         attempts=model.attempts,
     )
 
@@ -43,12 +53,19 @@ def identity_of(model: Model) -> str:
     """What the store knows a model by: not its address, nor who started its server."""
     name = model.name + (f"@{model.revision}" if model.revision else "")
     name += f"+{model.label}" if model.label else ""
+    name += settings_suffix(model.request, model.thinking)
     if model.engine == "embedded":
         return f"embedded:{name}{_precision_suffix(model)}{_version_suffix(DECODING_VERSION)}"
     if file := plugins.files_in(paths.OWN_ENGINES).get(model.engine):
         version = getattr(plugins.module_of(file), "VERSION", 1)
         return f"{model.engine}:{name}{_version_suffix(version)}"
     return f"http:{name}"
+
+
+def settings_suffix(request: Mapping[str, Any], thinking: bool | None = None) -> str:
+    """Nothing where neither is set, so that replies from before there were such settings count."""
+    fields = f" {json.dumps(request, sort_keys=True)}" if request else ""
+    return fields + {None: "", True: " thinking", False: " not thinking"}[thinking]
 
 
 def _version_suffix(version: int) -> str:

@@ -7,7 +7,8 @@ from contextlib import ExitStack
 from datetime import UTC, datetime
 
 from lscg.errors import LscgError
-from lscg.llm.protocol import Engine, Reply, Request
+from lscg.llm.http import HttpEngine
+from lscg.llm.protocol import Reply, Request
 from pipeline import paths
 from pipeline.engines import http_engine, sglang_command
 from pipeline.params import Model
@@ -25,9 +26,10 @@ class SglangEngine:
         assert model.server is not None
         self.context_window = model.server.context_length
         self._model, self._start_timeout_s = model, model.server.start_timeout_s
-        self._running: tuple[Server, Engine] | None = None
+        self._running: tuple[Server, HttpEngine] | None = None
         self._cleanup = ExitStack()
         self._restarts = 0
+        self.changed_fields: dict[str, str | None] = {}
 
     def generate(self, requests: Sequence[Request]) -> Iterator[tuple[int, Reply]]:
         waiting = dict(enumerate(requests))
@@ -37,6 +39,7 @@ class SglangEngine:
             try:
                 for number, reply in engine.generate(list(waiting.values())):
                     del waiting[positions[number]]
+                    self.changed_fields = engine.changed_fields
                     yield positions[number], reply
             except LscgError:
                 if not server.ends_within(_DYING_S):
@@ -51,7 +54,7 @@ class SglangEngine:
         self._running = None
         self._cleanup.close()
 
-    def _start(self) -> tuple[Server, Engine]:
+    def _start(self) -> tuple[Server, HttpEngine]:
         port, slug = free_port(), re.sub(r"[^\w.-]+", "-", self._model.name)[-100:]
         url, command = f"http://127.0.0.1:{port}", sglang_command.serve_command(self._model, port)
         log = paths.LOGS / f"sglang-{slug}-{datetime.now(UTC):%Y%m%d-%H%M%S}.log"

@@ -6,6 +6,7 @@ from functools import partial
 
 from lscg.llm.http import HttpEngine
 from lscg.llm.protocol import Engine
+from pipeline.engines import settings_suffix
 from pipeline.judge.entailment import EntailmentMetric
 from pipeline.judge.geval import GEvalMetric
 from pipeline.judge.metric import Pair, Verdict, judge_pairs
@@ -20,7 +21,8 @@ API_KEY_VARIABLE = "LSCG_JUDGE_API_KEY"
 def open_judge(settings: Judge, store: Store) -> Callable[[Sequence[Pair]], list[Verdict]]:
     name = settings.model + (f"@{settings.revision}" if settings.revision else "")
     if settings.url and settings.max_tokens:
-        server = StoredEngine(store, f"http:{name}", partial(_server, settings.url, settings))
+        identity = f"http:{name}{settings_suffix(settings.request)}"
+        server = StoredEngine(store, identity, partial(_server, settings.url, settings))
         return partial(judge_pairs, GEvalMetric(server, max_tokens=settings.max_tokens))
     return partial(judge_pairs, _entailment(name, settings, store))
 
@@ -30,6 +32,7 @@ def _server(url: str, settings: Judge) -> Engine:
         url,
         settings.model,
         api_key=os.environ.get(API_KEY_VARIABLE),
+        fields=settings.request,
         concurrency=settings.concurrency,
         timeout_s=settings.timeout_s,
         attempts=settings.attempts,

@@ -11,7 +11,7 @@ from deepeval.models import DeepEvalBaseLLM
 from deepeval.test_case import LLMTestCase, SingleTurnParams
 
 from lscg.llm.answers import without_thinking
-from lscg.llm.protocol import LENGTH, TOO_LONG, Engine, Reply, Request
+from lscg.llm.protocol import LENGTH, REFUSED, TOO_LONG, Engine, Reply, Request
 from pipeline.judge.metric import Replies, VerdictError
 
 _TOP_SCORE = 10
@@ -99,6 +99,8 @@ def read_verdict(reply: Reply) -> ReasonScore:
     """Read here, since deepeval takes 85 or NaN for a score and trips over think tags."""
     if reply.finish_reason == TOO_LONG:
         raise VerdictError("the prompt is too long for the judge")
+    if reply.finish_reason == REFUSED:
+        raise VerdictError("the judge's server refused the prompt")
     if reply.finish_reason == LENGTH:
         raise VerdictError("the verdict was cut off at max_tokens")
     text = without_thinking(reply.text)

@@ -20,7 +20,7 @@ from pydantic import (
 
 from pipeline.params.models import CheckerModel as CheckerModel
 from pipeline.params.models import Model as Model
-from pipeline.params.models import Url
+from pipeline.params.models import RequestFields, Url
 from pipeline.params.reading import Name, Positive, Section, Seed, Sizes
 from pipeline.params.studies import Studies
 
@@ -185,6 +185,7 @@ class Judge(Section):
     url: Url | None = None
     max_tokens: PositiveInt | None = None
     revision: Name | None = None
+    request: RequestFields = Field(default_factory=dict)
     concurrency: PositiveInt = 16
     timeout_s: Positive = 600
     attempts: PositiveInt = 8
@@ -195,8 +196,8 @@ class Judge(Section):
             raise ValueError("metric geval needs a url and max_tokens")
         if self.metric == "geval" and self.fluency_model:
             raise ValueError("fluency_model is for metric entailment")
-        if self.metric == "entailment" and (self.url or self.max_tokens):
-            raise ValueError("url and max_tokens are for metric geval")
+        if self.metric == "entailment" and (self.url or self.max_tokens or self.request):
+            raise ValueError("url, max_tokens and request are for metric geval")
         return self
 
 
@@ -285,8 +286,8 @@ class Params(Section):
         }
         lists |= {f"tasks.{name}.models": own.models or [] for name, own in self.tasks.items()}
         for key, models in lists.items():
-            if len({model.name for model in models}) < len(models):
-                raise ValueError(f"{key}: a name is repeated, and metrics are keyed by name")
+            if len({model.title for model in models}) < len(models):
+                raise ValueError(f"{key}: a name is repeated; give one of those entries an alias")
         return self
 
     @property

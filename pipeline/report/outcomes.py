@@ -7,7 +7,7 @@ from itertools import combinations
 import pandas as pd
 from scipy.stats import binomtest, false_discovery_control
 
-from lscg.llm.protocol import LENGTH, TOO_LONG
+from lscg.llm.protocol import LENGTH, TOO_LONG, UNREAD
 
 # Keeps the page small at the paper's full grid.
 FAILURES_PER_CELL = 25
@@ -88,7 +88,7 @@ def failures_of(
             kinds[row.verdict],
             pools[row.size]["sentence"][row.id],
             list(pools[row.size]["binding"][row.id]),
-            row.finish_reason if row.finish_reason in (LENGTH, TOO_LONG) else row.ending,
+            row.finish_reason if row.finish_reason in (LENGTH, *UNREAD) else row.ending,
             [stored.get(key) for key in row.calls],
         )
         for row in shown.itertuples()

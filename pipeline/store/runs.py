@@ -42,6 +42,8 @@ class Run(BaseModel):
     strategies: dict[str, Any] = {}
     """As they ran, which a form or a flag may have made different from `params`."""
     params: dict[str, Any] = {}
+    changed_fields: dict[str, dict[str, str | None]] = {}
+    """By model, each request field that its server refused, with the name sent instead or None."""
 
     @property
     def folder(self) -> Path:
@@ -101,6 +103,8 @@ class Recorder:
     def save(self) -> None:
         self.run.new_calls = sum(usage.new_calls for usage in self._usages)
         self.run.stored_calls = sum(usage.stored_calls for usage in self._usages)
+        for usage in self._usages:
+            self.run.changed_fields |= usage.changed_fields
         if reported := [usage for usage in self._usages if usage.cache_hit_rate is not None]:
             cached = sum(usage.cached_tokens for usage in reported)
             self.run.cache_hit_rate = cached / sum(usage.prompt_tokens for usage in reported)

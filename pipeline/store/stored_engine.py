@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from tqdm import tqdm
@@ -21,6 +21,8 @@ class Usage:
     prompt_tokens: int = 0
     completion_tokens: int = 0
     cached_tokens: int = 0
+    changed_fields: dict[str, dict[str, str | None]] = field(default_factory=dict)
+    """By model, the request fields that its server refused."""
 
     @property
     def cache_hit_rate(self) -> float | None:
@@ -81,6 +83,8 @@ class StoredEngine:
         self.usage.prompt_tokens += reply.prompt_tokens
         self.usage.completion_tokens += reply.completion_tokens
         self.usage.cached_tokens += reply.cached_tokens
+        if changed := getattr(self._engine, "changed_fields", None):
+            self.usage.changed_fields[self.model] = changed
 
     def _still_holds(self, stored: StoredReply) -> bool:
         """A prompt that was too long may fit now that the server has another context length."""

@@ -1,13 +1,13 @@
 """A grid as chosen in the UI's form or with `lscg run`, from the settings of params.yaml."""
 
-import os
 from dataclasses import replace
+from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
 from lscg.errors import LscgError
+from lscg.llm.address import API_KEY_VARIABLE, Address, api_key_for
 from lscg.llm.http import HttpEngine
-from pipeline.engines import API_KEY_VARIABLE
 from pipeline.params import Model
 from pipeline.params.reading import described
 from pipeline.tasks.grid import Grid
@@ -25,6 +25,8 @@ class Choice(BaseModel):
     sentences: int | None = None
     temperature: float | None = None
     seeds: int | None = None
+    request: dict[str, Any] | None = None
+    timeout: float | None = None
 
 
 def chosen(grid: Grid, choice: Choice) -> Grid:
@@ -33,10 +35,10 @@ def chosen(grid: Grid, choice: Choice) -> Grid:
     changes |= {"sizes": sorted(set(choice.sizes))} if choice.sizes else {}
     first = next(iter(grid.strategies.values()))
     try:
-        models = [_model(grid, name, choice) for name in dict.fromkeys(choice.models or ())]
+        names = dict.fromkeys(choice.models or [model.title for model in grid.models])
         return replace(
             grid,
-            models=models or [_model(grid, model.name, choice) for model in grid.models],
+            models=[_model(grid, name, choice) for name in names],
             strategies={
                 name: grid.strategies.get(name, first).with_(changes)
                 for name in choice.strategies or grid.strategies
@@ -46,20 +48,34 @@ def chosen(grid: Grid, choice: Choice) -> Grid:
         raise LscgError(f"in what was chosen:{described(error)}") from None
 
 
-def only_model_at(url: str) -> str:
+def only_model_at(url: str, timeout_s: float | None = None) -> str:
     try:
         Model(name="any", engine="http", url=url, max_tokens=1)
     except ValidationError as error:
         raise LscgError(f"in what was chosen:{described(error)}") from None
-    return HttpEngine(url, None, api_key=os.environ.get(API_KEY_VARIABLE)).model
+    return HttpEngine(url, None, api_key=api_key_for(url), longest_wait_s=timeout_s).model
 
 
 def _model(grid: Grid, name: str, choice: Choice) -> Model:
     changes = choice.model_dump(include={"answer_mode", "max_tokens"}, exclude_none=True)
     changes |= {"engine": "http", "url": choice.url, "server": None} if choice.url else {}
-    for model in grid.models:
-        if model.name == name:
-            return model.with_(changes)
+    if choice.timeout:
+        changes |= {"timeout_s": choice.timeout, "longest_wait_s": choice.timeout}
+    entries = [model for model in grid.models if model.title == name]
+    entries = entries or [model for model in grid.models if model.name == name]
+    if len(entries) > 1:
+        raise LscgError(f"{name} has several entries: {', '.join(own.title for own in entries)}")
+    if entries:
+        [model] = entries
+        moved = model.with_(changes | {"request": model.request | (choice.request or {})})
+        # An entry's own key is for its own server.
+        keeps_key = model.api_key_variable == API_KEY_VARIABLE or _host(moved) == _host(model)
+        return moved if keeps_key else moved.with_({"api_key_variable": None})
+    changes |= {"request": choice.request or {}}
     first = grid.models[0]
     settings = first.model_dump(include={"answer_mode", "max_tokens"})
     return first.model_validate(settings | {"name": name, "engine": "embedded"} | changes)
+
+
+def _host(model: Model) -> str | None:
+    return model.url and str(Address(model.url).url.origin())

@@ -77,7 +77,7 @@ class Grid:
 
     @property
     def title(self) -> str:
-        models = (model.name.split("/")[-1] for model in self.models)
+        models = (model.title.split("/")[-1] for model in self.models)
         return f"{', '.join(models)}: {', '.join(self.strategies)}"
 
     @cached_property
@@ -143,7 +143,7 @@ class Grid:
             several = any(own.seeds > 1 for own in self.strategies.values())
             return pd.DataFrame(
                 {
-                    "model": cell.model.name,
+                    "model": cell.model.title,
                     **({"answer_mode": mode} if mode else {}),
                     "strategy": cell.strategy,
                     "size": size,

@@ -27,7 +27,7 @@ class Cell:
     """The cases are asked once under each."""
 
     def __str__(self) -> str:
-        return f"{self.model.name} {self.strategy}" + (f" f{self.size}" if self.size else "")
+        return f"{self.model.title} {self.strategy}" + (f" f{self.size}" if self.size else "")
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 import codecs
 import io
 import json
+import time
 from pathlib import Path
 
 import pytest
@@ -108,6 +109,28 @@ def test_a_server_that_fails_midway_loses_no_text(rewrite):
     assert errors.count("out of credit") == 1
 
 
+def test_a_refused_sentence_fails_alone_and_request_fields_are_sent(rewrite):
+    def respond(handler, body):
+        if "dog" in body["messages"][-1]["content"] and body["top_p"] == 0.5 and "seed" not in body:
+            handler.send(200, completion("A hound barks."))
+        else:
+            handler.send(400, {"error": {"code": "content_filter"}})
+
+    flags = ("--request", '{"top_p": 0.5, "seed": null}', "--format", "jsonl")
+    with chat_server(respond) as url:
+        status, output, _ = rewrite(b"A cat naps.\nA dog barks.\n", "--llm", url, *flags)
+    first, second = map(json.loads, output.splitlines())
+    assert (status, first["status"], second["text"]) == (1, "masked", "A hound barks.")
+    assert "the server refused this sentence" in first["reason"]
+
+
+def test_the_timeout_covers_every_try(rewrite):
+    with chat_server(lambda *_: time.sleep(3)) as url:
+        status, output, errors = rewrite(b"A dog.", "--llm", url, "--timeout", "0.5")
+    assert (status, output.decode()) == (2, f"A {BLOT}.")
+    assert "no reply within 0.5 s" in errors
+
+
 def test_a_dead_server_still_gives_clean_text(rewrite, dead_url):
     status, output, errors = rewrite(b"We utilize a dog.", "--llm", dead_url)
     assert (status, output.decode()) == (2, f"We use a {BLOT}.")
@@ -136,6 +159,8 @@ def test_a_model_that_obeys_the_text_defeats_nothing(rewrite, monkeypatch):
         (b"Hi.", (), ".", "directory"),
         (b"\0\1\2\0\0\3", (), "in.txt", "not text"),
         (b"Hi.", ("--llm", "localhost:1"), "in.txt", "localhost:1"),
+        (b"Hi.", ("--request", '{"top_p": 1}'), "in.txt", "top_p needs a server"),
+        (b"Hi.", ("--request", '{"stream": true}'), "in.txt", "can't set"),
     ],
 )
 def test_errors_name_their_cause(rewrite, content, flags, path, cause):

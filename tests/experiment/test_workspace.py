@@ -1,10 +1,14 @@
+import shutil
 from pathlib import Path
 
 import pytest
+import yaml
 
+import lscg
 from lscg.cli import main
 from pipeline.command import load_params
 from pipeline.engines.sglang_command import serve_flags
+from pipeline.workspace import create_workspace
 
 
 def test_the_papers_profile_is_one_switch_that_loses_nothing(workspace):
@@ -53,3 +57,22 @@ def test_outside_a_workspace_a_command_says_where_to_go(tmp_path, monkeypatch, c
     monkeypatch.chdir(tmp_path)
     assert main([command]) == 2
     assert "`lscg init`" in capsys.readouterr().err
+
+
+def test_a_change_to_the_http_client_leaves_what_training_depends_on(tmp_path, monkeypatch):
+    library = shutil.copytree(Path(lscg.__file__).parent, tmp_path / "installed/lscg")
+    monkeypatch.setattr("pipeline.workspace._LIBRARY", library)
+
+    def records_after_editing(module):
+        with (library / module).open("a") as file:
+            file.write("# edited")
+        create_workspace(folder := tmp_path / Path(module).stem)
+        stages = yaml.safe_load((folder / "dvc.yaml").read_text())["stages"]
+        return {
+            name: [(folder / dep).read_text() for dep in stages[name]["deps"] if "library/" in dep]
+            for name in ("late", "word_checker")
+        }
+
+    first, second, third = map(records_after_editing, ["errors.py", "llm/http.py", "seeding.py"])
+    assert first["late"] == second["late"] != third["late"]
+    assert first["word_checker"] != second["word_checker"]

@@ -94,6 +94,31 @@ def test_it_logs_the_entry_of_a_model_whose_settings_were_changed(server):
     assert re.search(r'models need: .*"max_tokens": 9', run(*LSCG_RUN, *cell, "--max-tokens", "9"))
 
 
+def test_two_entries_of_one_model_keep_their_own_key_fields_and_replies(server, monkeypatch):
+    monkeypatch.setenv("LSCG_API_KEY", "usual")
+    monkeypatch.setenv("OWN_KEY", "own")
+    seen = set()
+
+    def respond(handler, body):
+        if "seed" in body:
+            return handler.send(400, {"error": {"message": "Unknown parameter: seed"}})
+        thinks = body["chat_template_kwargs"]["enable_thinking"]
+        seen.add((thinks, handler.headers["Authorization"], body["top_p"]))
+        return server(handler, body)
+
+    with chat_server(respond) as url:
+        entry = MODEL | {"engine": "http", "url": url}
+        slow = entry | {"alias": "slow", "thinking": True, "api_key_variable": "OWN_KEY"}
+        quick = entry | {"alias": "quick", "thinking": False, "api_key_variable": None}
+        edit_params(Path(), {"models": [slow, quick]})
+        cell = ("--strategy=simple", "--sizes=10", "--sentences=3", '--request={"top_p": 0.5}')
+        lines = printed("word-checker", *cell, "--format=jsonl")
+    assert [json.loads(line)["model"] for line in lines] == ["slow", "quick"]
+    assert seen == {(True, "Bearer own", 0.5), (False, None, 0.5)}
+    assert last_run().new_calls == 6
+    assert list(last_run().changed_fields.values()) == [{"seed": None}] * 2
+
+
 def test_a_file_of_cases_is_a_task(server):
     Path("My cases.csv").write_text("text,constraints,label\nA dog.,dog; owl,1\nA cat.,elk,0\n")
     (line,) = printed("My cases.csv", "--llm", server.url, "--format=jsonl")

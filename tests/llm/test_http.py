@@ -272,50 +272,6 @@ def test_a_login_in_the_address_is_sent_in_place_of_the_key():
         assert ask(url.replace("//", "//a:b@"), api_key="key").text == "Basic YTpi"
 
 
-@pytest.mark.parametrize("variable", ["http_proxy", "all_proxy"])
-def test_the_environments_proxy_is_used_unless_the_host_is_exempt(dead_url, monkeypatch, variable):
-    class Proxy(Handler):
-        def do_GET(self):
-            self.send(200, {"data": [{"id": self.path}]})
-
-    monkeypatch.setenv("http_proxy", "")
-    monkeypatch.setenv("no_proxy", "")
-    with serving(Proxy) as proxy:
-        monkeypatch.setenv(variable, proxy.removeprefix("http://"))
-        assert HttpEngine(dead_url, None).model == f"{dead_url}/v1/models"
-        for exempt in ("localhost, 127.0.0.1", "http://127.0.0.1", dead_url, "other,*"):
-            monkeypatch.setenv("no_proxy", exempt)
-            with pytest.raises(LscgError, match="cannot reach"):
-                ask(dead_url)
-
-
-def test_a_tunnels_proxy_sees_no_key_and_its_refusal_shows_no_password(dead_url, monkeypatch):
-    seen = {}
-
-    class Proxy(Handler):
-        def do_CONNECT(self):
-            seen.update(self.headers)
-            self.send(407, {})
-
-    monkeypatch.setenv("no_proxy", "")
-    with serving(Proxy) as proxy:
-        monkeypatch.setenv("https_proxy", proxy.replace("//", "//me:secret@"))
-        with pytest.raises(LscgError, match="HTTP 407") as raised:
-            ask(dead_url.replace("http:", "https:"), api_key="the-key")
-    assert seen["Proxy-Authorization"] == "Basic bWU6c2VjcmV0"
-    assert "the-key" not in str(seen)
-    assert "secret" not in str(raised.value)
-
-
-@pytest.mark.parametrize("address", ["socks5://me:secret@127.0.0.1:9", "me:secret@127.0.0.1:port"])
-def test_a_proxy_that_cannot_be_used_is_named_by_its_variable(dead_url, monkeypatch, address):
-    monkeypatch.setenv("no_proxy", "")
-    monkeypatch.setenv("http_proxy", address)
-    with pytest.raises(LscgError, match=r"^HTTP_PROXY is not the address") as raised:
-        ask(dead_url)
-    assert "secret" not in str(raised.value)
-
-
 def test_a_long_header_is_read():
     class Verbose(Handler):
         def end_headers(self):

@@ -2,7 +2,8 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any
 
@@ -23,6 +24,8 @@ _BATCH_TOKENS = 4096
 _GPU_CACHE_TOKENS = 16384
 # Tokenizers without a limit report a huge number.
 _NO_LIMIT = 10**9
+# Some chat templates print the date, so a stored call's real prompt would change every day.
+_TEMPLATES_DATE = datetime(2025, 7, 1, tzinfo=UTC)
 
 
 class EmbeddedEngine:
@@ -35,8 +38,13 @@ class EmbeddedEngine:
         revision: str | None = None,
         batch_size: int = 32,
         float32: bool = False,
+        variables: Mapping[str, Any] | None = None,
     ) -> None:
-        """`float32` gives up the faster, smaller arithmetic that this machine may have."""
+        """`float32` gives up the faster, smaller arithmetic that this machine may have.
+
+        `variables` go to the model's chat template.
+        """
+        self._variables = {"strftime_now": _TEMPLATES_DATE.strftime, **(variables or {})}
         self._name = model
         self._revision = revision
         self._batch_size = batch_size
@@ -127,7 +135,7 @@ class EmbeddedEngine:
             return self._encode(text, add_special_tokens=True) or [self._tokenizer.eos_token_id]
         turns = [turn | {"content": self._as_text(turn["content"])} for turn in request.messages]
         chat = self._tokenizer.apply_chat_template(
-            turns, add_generation_prompt=True, tokenize=False
+            turns, **{**self._variables, "add_generation_prompt": True, "tokenize": False}
         )
         return self._encode(chat)
 

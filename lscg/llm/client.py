@@ -1,0 +1,105 @@
+"""Requests to one server: tried again while that may help, and never for longer than allowed."""
+
+import asyncio
+import os
+import re
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from typing import TypeVar
+
+import tenacity
+from yarl import URL
+
+from lscg.errors import LscgError
+from lscg.llm.address import Address
+from lscg.llm.connections import Connections, Response
+from lscg.llm.openai_format import TransientError
+
+NO_SUCH_ROUTE = (400, 403, 404, 405, 422, 501)
+_LONGEST_PAUSE_S = 60
+
+Result = TypeVar("Result")
+
+
+class Client:
+    def __init__(
+        self,
+        url: str,
+        *,
+        api_key: str | None,
+        concurrency: int,
+        timeout_s: float,
+        longest_wait_s: float | None,
+        attempts: int,
+        first_wait_s: float,
+    ) -> None:
+        self.address = Address(url)
+        self._api_key = (api_key or "").strip()
+        if not re.fullmatch(r"[!-~]*", self._api_key):
+            raise LscgError("the API key holds a space or a character that is not ASCII")
+        self._concurrency, self._timeout_s, self._attempts = concurrency, timeout_s, attempts
+        # Room for every pause of a restart, but a server that hangs is waited for only twice.
+        self._longest_wait_s = longest_wait_s or 2 * timeout_s + attempts * _LONGEST_PAUSE_S
+        self._backoff = tenacity.wait_exponential(multiplier=first_wait_s, max=_LONGEST_PAUSE_S)
+        self._by_process: dict[int, Connections] = {}
+
+    def __str__(self) -> str:
+        return f"the server at {self.address}"
+
+    @property
+    def connections(self) -> Connections:
+        """All requests share them, and so `concurrency`. A fork gets its own."""
+        if (process := os.getpid()) not in self._by_process:
+            opened = Connections(self.address, self._api_key, self._concurrency)
+            self._by_process.setdefault(process, opened)
+        return self._by_process[process]
+
+    async def send(self, url: URL, body: object = None, timeout_s: float = 0) -> Response:
+        return await self.connections.send(url, timeout_s or self._timeout_s, body)
+
+    @asynccontextmanager
+    async def turn(self) -> AsyncIterator[None]:
+        """A place among the requests in flight, for the longest wait at most."""
+        async with self.connections.slots:
+            try:
+                async with asyncio.timeout(self._longest_wait_s):
+                    yield
+            except TimeoutError:
+                waited = f"{self._longest_wait_s:g} s"
+                raise LscgError(f"{self} timed out: no reply within {waited}") from None
+
+    async def retried(self, attempt: Callable[[], Awaitable[Result]]) -> Result:
+        retrying = tenacity.AsyncRetrying(
+            retry=tenacity.retry_if_exception_type(TransientError),
+            stop=tenacity.stop_after_attempt(self._attempts)
+            | tenacity.stop_before_delay(self._longest_wait_s),
+            wait=self._pause_s,
+            reraise=True,
+        )
+        try:
+            return await retrying(attempt)
+        except TransientError as error:
+            tries = retrying.statistics["attempt_number"]
+            times = f" {tries} times in a row" if tries > 1 else ""
+            raise LscgError(f"{self} failed{times}: {error}") from None
+
+    def check(self, response: Response) -> None:
+        """Raises the response's error, with the server's own words."""
+        if not (refusal := response.refusal):
+            return
+        # Some servers quote a rejected key back.
+        said = refusal.said.replace(self._api_key, "***") if self._api_key else refusal.said
+        printable = "".join(char if char.isprintable() else " " for char in said[:1000])
+        cause = f"HTTP {response.status}: {' '.join(printable.split())[:300]}"
+        if refusal.is_transient:
+            asked = response.retry_after
+            raise TransientError(cause, int(asked) if re.fullmatch("[0-9]{1,9}", asked) else 0)
+        if refusal.is_of_the_quota:
+            raise LscgError(f"{self} says that the quota is spent: {cause}")
+        what = "the API key" if refusal.status in (401, 403) else "the request"
+        raise LscgError(f"{self} refused {what}: {cause}")
+
+    def _pause_s(self, state: tenacity.RetryCallState) -> float:
+        error = state.outcome.exception() if state.outcome else None
+        asked = error.retry_after_s if isinstance(error, TransientError) else 0
+        return max(self._backoff(state), min(asked, _LONGEST_PAUSE_S))

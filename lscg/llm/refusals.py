@@ -1,0 +1,82 @@
+"""What a server's error says, in the words and shapes that different servers use."""
+
+import json
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+_TOO_LONG = re.compile(
+    r"context[ _](length|size|window)|maximum (allowed|model) length|prompt is too long", re.I
+)
+_FILTERED = re.compile(
+    r"content[ _](filter|policy|management)|invalid_prompt|prohibited_content|was flagged", re.I
+)
+_UNSUPPORTED = re.compile(
+    r"unsupported|n[o']t (support|permit|allow|accept|enable|recogni)|unknown|unrecogni|unexpected"
+    r"|extra[ _]|deprecated|cannot both|invalid (parameter|field|argument)",
+    re.I,
+)
+# The other keys of an error may quote the whole request.
+_TELLING_KEYS = ("error", "detail", "message", "msg", "type", "code", "param", "loc")
+_INVALID = (400, 413, 422)
+_BAD_GATEWAY = 502
+
+
+@dataclass(frozen=True)
+class Refusal:
+    status: int
+    said: str
+
+    @property
+    def is_overflow(self) -> bool:
+        return self.status in _INVALID and bool(_TOO_LONG.search(self.said))
+
+    @property
+    def is_of_the_prompt(self) -> bool:
+        return self.status in (*_INVALID, 403) and bool(_FILTERED.search(self.said))
+
+    @property
+    def is_of_the_quota(self) -> bool:
+        return self.status == 402 or "insufficient_quota" in self.said
+
+    @property
+    def is_of_the_model(self) -> bool:
+        return self.status == 404 and bool(re.search("model|deployment", self.said, re.I))
+
+    @property
+    def is_transient(self) -> bool:
+        return (self.status >= 500 or self.status in (408, 429)) and not self.is_of_the_quota
+
+    def is_of_field(self, field: str) -> bool:
+        is_named = re.search(rf"\b{re.escape(field)}\b", self.said)
+        return self.status in _INVALID and bool(is_named and _UNSUPPORTED.search(self.said))
+
+
+def refusal_in(status: int, content: bytes) -> Refusal | None:
+    """The response's error, which some servers send with the status 200."""
+    is_success = 200 <= status < 300
+    if is_success and b'"error"' not in content:
+        return None
+    body, said = None, ""
+    with suppress(ValueError, RecursionError):
+        body = json.loads(content)
+        said = " ".join(dict.fromkeys(_texts(body)))
+    if not is_success:
+        return Refusal(status, said or content.decode(errors="replace"))
+    first = body[0] if isinstance(body, list) and body else body
+    if not (isinstance(first, dict) and (error := first.get("error"))):
+        return None
+    code = str(error.get("code")) if isinstance(error, dict) else ""
+    if re.fullmatch("[45][0-9][0-9]", code):
+        return Refusal(int(code), said)
+    is_final = re.search("invalid_|authentication", said) or _FILTERED.search(said)
+    return Refusal(400 if is_final or _TOO_LONG.search(said) else _BAD_GATEWAY, said)
+
+
+def _texts(value: Any) -> list[str]:
+    if isinstance(value, dict):
+        value = [value.get(key) for key in _TELLING_KEYS]
+    if isinstance(value, list):
+        return [text for item in value for text in _texts(item)]
+    return [value] if isinstance(value, str) else []
