@@ -101,7 +101,8 @@ def test_a_stage_depends_on_the_parameters_it_reads(name):
     source = "".join((ROOT / path_of(module)).read_text() for module in modules)
     source = re.sub(r'required\((params\.\w+), "\w+"\)', r"\1", source)
     read = set(re.findall(r"(?<![\w.])params\.(?!yaml|filter)(\w+(?:\.\w+)?)", source))
-    declared = STAGES[name].get("params", [])
+    # A task's own entry is passed to its module.
+    declared = [key for key in STAGES[name].get("params", []) if key != "tasks.${key}"]
     # The judge has a stage of its own, and an extraction has no interval.
     read -= {
         "dvc.yaml:moderator": {"judge"},

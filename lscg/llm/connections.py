@@ -68,8 +68,10 @@ class Connections:
                 allow_redirects=False,
             ) as response:
                 content = await _content(response)
+        except aiohttp.ConnectionTimeoutError:
+            raise TransientError("timed out while connecting") from None
         except TimeoutError:
-            raise TransientError("timed out") from None
+            raise TransientError(f"timed out: no reply within {timeout_s:g} s") from None
         except aiohttp.ClientProxyConnectionError as error:
             raise TransientError(f"cannot reach the proxy {error.host}:{error.port}") from None
         # The text of these two has the whole address, with any password.

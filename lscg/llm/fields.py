@@ -49,6 +49,12 @@ def embedded_variables(fields: Mapping[str, Any], thinking: bool | None = None) 
     return template_variables(fields, thinking)
 
 
+def settings_suffix(request: Mapping[str, Any], thinking: bool | None = None) -> str:
+    """Ends a model's name in a stored call's key, so it must never change. Empty with neither."""
+    fields = f" {json.dumps(request, sort_keys=True)}" if request else ""
+    return fields + {None: "", True: " thinking", False: " not thinking"}[thinking]
+
+
 class Fields:
     def __init__(self, own: Mapping[str, Any], thinking: bool | None) -> None:
         self.changed: dict[str, str | None] = {}

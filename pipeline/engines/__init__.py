@@ -1,13 +1,9 @@
 """From a model in params.yaml to its engine."""
 
-import json
-from collections.abc import Mapping
-from typing import Any
-
 from lscg.errors import LscgError
 from lscg.llm.address import api_key_for
 from lscg.llm.embedded import DECODING_VERSION
-from lscg.llm.fields import embedded_variables
+from lscg.llm.fields import embedded_variables, settings_suffix
 from lscg.llm.http import HttpEngine
 from lscg.llm.protocol import Engine
 from pipeline import paths, plugins
@@ -60,12 +56,6 @@ def identity_of(model: Model) -> str:
         version = getattr(plugins.module_of(file), "VERSION", 1)
         return f"{model.engine}:{name}{_version_suffix(version)}"
     return f"http:{name}"
-
-
-def settings_suffix(request: Mapping[str, Any], thinking: bool | None = None) -> str:
-    """Nothing where neither is set, so that replies from before there were such settings count."""
-    fields = f" {json.dumps(request, sort_keys=True)}" if request else ""
-    return fields + {None: "", True: " thinking", False: " not thinking"}[thinking]
 
 
 def _version_suffix(version: int) -> str:

@@ -4,9 +4,9 @@ import os
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from lscg.llm.fields import settings_suffix
 from lscg.llm.http import HttpEngine
 from lscg.llm.protocol import Engine
-from pipeline.engines import settings_suffix
 from pipeline.judge.entailment import EntailmentMetric
 from pipeline.judge.geval import GEvalMetric
 from pipeline.judge.metric import Pair, Verdict, judge_pairs

@@ -18,9 +18,9 @@ class Grid:
     strategies: dict
 
 
-def chosen_models(models, **choice):
+def chosen_models(entries, **choice):
     strategies = {"simple": Cells()}
-    return chosen(Grid(models, strategies), Choice(**choice)).models
+    return chosen(Grid(entries, strategies), Choice(**choice)).models
 
 
 def test_only_what_changes_replies_changes_a_models_identity():
