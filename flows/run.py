@@ -30,7 +30,7 @@ logger = logging.getLogger("flows.run")
 def main(arguments: dict[str, Any], params: Params) -> None:
     choice, whole = Choice(**arguments), _grid(arguments["task"], arguments["constraints"], params)
     if choice.url and not choice.models:
-        choice.models = [only_model_at(choice.url, choice.timeout)]
+        choice.models = [only_model_at(choice.url, whole.models, choice.timeout)]
     grid = chosen(whole, choice)
     # A wrong name or address should not wait for a filter to be trained.
     context_windows(grid.models)

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 from contextlib import suppress
 from ipaddress import ip_address
 from urllib.request import getproxies, proxy_bypass
@@ -11,6 +12,8 @@ from yarl import URL
 from lscg.errors import LscgError
 
 API_KEY_VARIABLE = "LSCG_API_KEY"
+SECRET_NAME = re.compile("key|token|secret|passw|^(sig|signature|code|auth)$", re.IGNORECASE)
+"""Finds the parts of a query that hold a key."""
 
 _given_the_default_key: list[str] = []
 

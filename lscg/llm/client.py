@@ -3,6 +3,7 @@
 import asyncio
 import os
 import re
+import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from typing import TypeVar
@@ -11,9 +12,10 @@ import tenacity
 from yarl import URL
 
 from lscg.errors import LscgError
-from lscg.llm.address import Address
+from lscg.llm.address import SECRET_NAME, Address
 from lscg.llm.connections import Connections, Response
 from lscg.llm.openai_format import TransientError
+from lscg.llm.refusals import Refusal
 
 NO_SUCH_ROUTE = (400, 403, 404, 405, 422, 501)
 _LONGEST_PAUSE_S = 60
@@ -41,6 +43,8 @@ class Client:
         # Room for every pause of a restart, but a server that hangs is waited for only twice.
         self._longest_wait_s = longest_wait_s or 2 * timeout_s + attempts * _LONGEST_PAUSE_S
         self._backoff = tenacity.wait_exponential(multiplier=first_wait_s, max=_LONGEST_PAUSE_S)
+        self.is_stopped = False
+        """Once set, nothing more is sent."""
         self._by_process: dict[int, Connections] = {}
 
     def __str__(self) -> str:
@@ -55,6 +59,8 @@ class Client:
         return self._by_process[process]
 
     async def send(self, url: URL, body: object = None, timeout_s: float = 0) -> Response:
+        if self.is_stopped:
+            raise LscgError("the run has ended")
         return await self.connections.send(url, timeout_s or self._timeout_s, body)
 
     @asynccontextmanager
@@ -74,6 +80,7 @@ class Client:
             stop=tenacity.stop_after_attempt(self._attempts)
             | tenacity.stop_before_delay(self._longest_wait_s),
             wait=self._pause_s,
+            sleep=self._pause,
             reraise=True,
         )
         try:
@@ -87,10 +94,7 @@ class Client:
         """Raises the response's error, with the server's own words."""
         if not (refusal := response.refusal):
             return
-        # Some servers quote a rejected key back.
-        said = refusal.said.replace(self._api_key, "***") if self._api_key else refusal.said
-        printable = "".join(char if char.isprintable() else " " for char in said[:1000])
-        cause = f"HTTP {response.status}: {' '.join(printable.split())[:300]}"
+        cause = f"HTTP {response.status}: {self.quoted(refusal)}"
         if refusal.is_transient:
             asked = response.retry_after
             raise TransientError(cause, int(asked) if re.fullmatch("[0-9]{1,9}", asked) else 0)
@@ -98,6 +102,20 @@ class Client:
             raise LscgError(f"{self} says that the quota is spent: {cause}")
         what = "the API key" if refusal.status in (401, 403) else "the request"
         raise LscgError(f"{self} refused {what}: {cause}")
+
+    def quoted(self, refusal: Refusal) -> str:
+        """The server's words, short and safe to print. Some quote a key or the address back."""
+        said, query = refusal.said, self.address.url.query
+        secrets = [value for name, value in query.items() if SECRET_NAME.search(name)]
+        for secret in filter(None, [self._api_key, *secrets]):
+            said = said.replace(secret, "***")
+        printable = "".join(char if char.isprintable() else " " for char in said[:1000])
+        return " ".join(printable.split())[:300]
+
+    async def _pause(self, seconds: float) -> None:
+        end = time.monotonic() + seconds
+        while not self.is_stopped and (left := end - time.monotonic()) > 0:
+            await asyncio.sleep(min(left, 0.2))
 
     def _pause_s(self, state: tenacity.RetryCallState) -> float:
         error = state.outcome.exception() if state.outcome else None

@@ -29,8 +29,8 @@ def checked_fields(fields: object) -> dict[str, Any]:
         copy: dict[str, Any] = json.loads(json.dumps(dict(fields), allow_nan=False))
     except (TypeError, ValueError) as error:
         raise LscgError(f"request fields must be JSON: {error}") from None
-    if "messages" in copy or copy.get("stream"):
-        raise LscgError("request fields can't set `messages` or `stream`")
+    if "messages" in copy or copy.get("model") or copy.get("stream"):
+        raise LscgError("request fields can't set `model`, `messages` or `stream`")
     if not isinstance(copy.get(TEMPLATE_VARIABLES) or {}, dict):
         raise LscgError(f"the request field {TEMPLATE_VARIABLES} must be an object")
     return copy

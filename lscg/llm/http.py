@@ -10,6 +10,7 @@ from itertools import islice
 from queue import SimpleQueue
 from typing import Any
 
+from lscg.errors import LscgError
 from lscg.llm import openai_format
 from lscg.llm.bans import texts_to_tokenise, tokens_to_suppress
 from lscg.llm.client import NO_SUCH_ROUTE, Client
@@ -56,7 +57,7 @@ class HttpEngine:
         self._model, self._fields = model, Fields(fields or {}, thinking)
         self._concurrency, self._first_wait_s = concurrency, first_wait_s
         self._warnings: set[str] = set()
-        self._has_answered = self._is_stopped = False
+        self._has_answered = False
 
     @property
     def model(self) -> str:
@@ -66,7 +67,9 @@ class HttpEngine:
     def context_window(self) -> int | None:
         # Only a call can show that a model which is not listed is there.
         if self._served.unlisted_among is not None and not self._has_answered:
-            list(self.generate([_PROBE]))
+            [(_, reply)] = self.generate([_PROBE])
+            if reply.finish_reason == REFUSED:
+                raise LscgError(f"{self._client} refuses even a harmless prompt")
         return self._served.max_model_len
 
     @property
@@ -83,7 +86,7 @@ class HttpEngine:
         try:
             while True:
                 # After a failure nothing new starts, but replies on their way are still kept.
-                room = 0 if failure or self._is_stopped else self._concurrency - len(running)
+                room = 0 if failure or self._client.is_stopped else self._concurrency - len(running)
                 for position in islice(waiting, room):
                     call = connections.start(self._complete(requests[position], served))
                     running[call] = position
@@ -103,7 +106,7 @@ class HttpEngine:
 
     def stop_asking(self) -> None:
         """From now on `generate` gives only the replies that are on their way."""
-        self._is_stopped = True
+        self._client.is_stopped = True
 
     @cached_property
     def _served(self) -> ServedModel:
@@ -127,9 +130,11 @@ class HttpEngine:
             body, started = self._fields.applied_to(usual), time.perf_counter()
             response = await self._client.send(self._client.address.route("chat/completions"), body)
             latency_s, refusal = time.perf_counter() - started, response.refusal
-            if refusal and (refusal.is_overflow or refusal.is_of_the_prompt):
-                self._has_answered = True
-                return Reply("", TOO_LONG if refusal.is_overflow else REFUSED, 0, 0, latency_s)
+            if refusal and refusal.is_overflow:
+                return Reply("", TOO_LONG, 0, 0, latency_s)
+            if refusal and refusal.is_of_the_prompt:
+                self._warn("refused a prompt", self._client.quoted(refusal))
+                return Reply("", REFUSED, 0, 0, latency_s)
             if not (refusal and self._fields.give_way(refusal, body)):
                 break
         if refusal and refusal.is_of_the_model and served.unlisted_among is not None:
@@ -158,7 +163,7 @@ class HttpEngine:
         self._client.check(response)
         return tokens_to_suppress(banned, openai_format.read_tokens(response.content, len(texts)))
 
-    def _warn(self, what: str) -> None:
+    def _warn(self, what: str, cause: str = "") -> None:
         if what not in self._warnings:
             self._warnings.add(what)
-            logger.warning("%s %s", self._client, what)
+            logger.warning("%s %s%s", self._client, what, cause and f": {cause}")

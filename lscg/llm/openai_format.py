@@ -82,7 +82,7 @@ class _Part(BaseModel):
 class _Message(BaseModel):
     content: str | list[_Part] | None = None
     reasoning_content: str | None = None
-    reasoning: str | None = None
+    reasoning: object = None
     refusal: str | None = None
 
 
@@ -140,9 +140,11 @@ def was_cut(request: Request, prompt_tokens: int) -> bool:
     if prompt_tokens < _SMALLEST_WINDOW:
         return False
     text = " ".join(turn["content"] for turn in request.messages)
-    # Punctuation need not be a token of its own, so it counts only if a window was just filled.
+    # These bounds are closer but less sure, so they count only if a window was just filled.
     if any(0 <= window - prompt_tokens <= 8 for window in _USUAL_WINDOWS):
-        return prompt_tokens < len(_PIECE.findall(text))
+        return prompt_tokens < max(
+            len(_PIECE.findall(text)), len(text.encode(errors="replace")) / 6
+        )
     return prompt_tokens < 0.8 * len(text.split())
 
 
@@ -179,9 +181,10 @@ def read_reply(body: bytes, latency_s: float, max_tokens: object = None) -> Repl
     if "message" not in choice.model_fields_set:
         raise TransientError("the response is not a chat completion")
     text = message.content
+    thoughts = message.reasoning if isinstance(message.reasoning, str) else None
     reply = Reply(
         text=_storable("".join(part.text for part in text) if isinstance(text, list) else text),
-        reasoning=_storable(message.reasoning_content or message.reasoning),
+        reasoning=_storable(message.reasoning_content or thoughts),
         finish_reason=_storable(ending)
         or (LENGTH if usage.completion_tokens == max_tokens else STOP),
         prompt_tokens=usage.prompt_tokens,

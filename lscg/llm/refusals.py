@@ -7,18 +7,31 @@ from dataclasses import dataclass
 from typing import Any
 
 _TOO_LONG = re.compile(
-    r"context[ _](length|size|window)|maximum (allowed|model) length|prompt is too long", re.I
+    r"context[ _](length|size|window)|maximum (allowed|model) length|prompt is too long"
+    r"|input token count",
+    re.I,
 )
 _FILTERED = re.compile(
     r"content[ _](filter|policy|management)|invalid_prompt|prohibited_content|was flagged", re.I
 )
 _UNSUPPORTED = re.compile(
     r"unsupported|n[o']t (support|permit|allow|accept|enable|recogni)|unknown|unrecogni|unexpected"
-    r"|extra[ _]|deprecated|cannot both|invalid (parameter|field|argument)",
+    r"|extra[ _]|deprecated|cannot both|invalid (parameter|field|argument)|literal_error",
     re.I,
 )
 # The other keys of an error may quote the whole request.
-_TELLING_KEYS = ("error", "detail", "message", "msg", "type", "code", "param", "loc")
+_TELLING_KEYS = (
+    "error",
+    "detail",
+    "message",
+    "msg",
+    "type",
+    "code",
+    "param",
+    "loc",
+    "metadata",
+    "raw",
+)
 _INVALID = (400, 413, 422)
 _BAD_GATEWAY = 502
 
@@ -27,6 +40,7 @@ _BAD_GATEWAY = 502
 class Refusal:
     status: int
     said: str
+    is_json: bool = True
 
     @property
     def is_overflow(self) -> bool:
@@ -34,7 +48,10 @@ class Refusal:
 
     @property
     def is_of_the_prompt(self) -> bool:
-        return self.status in (*_INVALID, 403) and bool(_FILTERED.search(self.said))
+        # An office's gateway may block the whole server with a page that uses the same words.
+        return (
+            self.is_json and self.status in (*_INVALID, 403) and bool(_FILTERED.search(self.said))
+        )
 
     @property
     def is_of_the_quota(self) -> bool:
@@ -58,19 +75,23 @@ def refusal_in(status: int, content: bytes) -> Refusal | None:
     is_success = 200 <= status < 300
     if is_success and b'"error"' not in content:
         return None
-    body, said = None, ""
+    body: Any = None
+    said = ""
     with suppress(ValueError, RecursionError):
         body = json.loads(content)
         said = " ".join(dict.fromkeys(_texts(body)))
     if not is_success:
-        return Refusal(status, said or content.decode(errors="replace"))
+        return Refusal(status, said or content.decode(errors="replace"), is_json=bool(said))
     first = body[0] if isinstance(body, list) and body else body
+    with suppress(LookupError, TypeError):
+        first = first if "error" in first else first["choices"][0]
     if not (isinstance(first, dict) and (error := first.get("error"))):
         return None
+    said = said or " ".join(_texts(error))
     code = str(error.get("code")) if isinstance(error, dict) else ""
     if re.fullmatch("[45][0-9][0-9]", code):
         return Refusal(int(code), said)
-    is_final = re.search("invalid_|authentication", said) or _FILTERED.search(said)
+    is_final = re.search("invalid_|authentication|api key", said, re.I) or _FILTERED.search(said)
     return Refusal(400 if is_final or _TOO_LONG.search(said) else _BAD_GATEWAY, said)
 
 

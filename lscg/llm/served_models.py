@@ -39,12 +39,16 @@ def not_served(client: Client, name: str, names: str) -> LscgError:
 
 async def _listed(client: Client, *, optional: bool) -> list[ServedModel]:
     response = await client.send(client.address.route("models"))
+    if response.status == 404 and not optional:
+        raise LscgError(f"{client} has no list of models: check the address, or name a model")
     if optional and response.status in NO_SUCH_ROUTE:
         return []
     client.check(response)
     try:
         models = openai_format.read_models(response.content)
     except TransientError as error:
+        if optional:
+            return []
         raise _unreachable(client, error) from None
     if not any(model.may_be_routed for model in models):
         return models

@@ -7,7 +7,7 @@ from pydantic import AfterValidator, Field, PositiveInt, model_validator
 from yarl import URL
 
 from lscg.errors import LscgError
-from lscg.llm.address import API_KEY_VARIABLE
+from lscg.llm.address import API_KEY_VARIABLE, SECRET_NAME
 from lscg.llm.fields import TEMPLATE_VARIABLES, checked_fields
 from lscg.strategies import AnswerMode
 from pipeline import paths, plugins
@@ -19,13 +19,12 @@ _KEYS_GO_ELSEWHERE = (
     "a model's key goes in LSCG_API_KEY or the variable that its api_key_variable names, "
     "and the judge's in LSCG_JUDGE_API_KEY"
 )
-_SECRET = re.compile("key|token|secret|passw|^(sig|signature|code|auth)$", re.IGNORECASE)
 _OUR_FLAGS = ("--host", "--port", "--model-path", "--served-model-name", "--context-length")
 
 
 def _server_url(value: str) -> str:
     url = URL(value)
-    if url.user or url.password or any(map(_SECRET.search, url.query)):
+    if url.user or url.password or any(map(SECRET_NAME.search, url.query)):
         raise ValueError(f"no credentials here; {_KEYS_GO_ELSEWHERE}")
     if url.scheme not in ("http", "https") or not url.host:
         raise ValueError(f"{value!r} is not an address like http://127.0.0.1:30000/v1")

@@ -1,5 +1,6 @@
 """A grid as chosen in the UI's form or with `lscg run`, from the settings of params.yaml."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -48,12 +49,13 @@ def chosen(grid: Grid, choice: Choice) -> Grid:
         raise LscgError(f"in what was chosen:{described(error)}") from None
 
 
-def only_model_at(url: str, timeout_s: float | None = None) -> str:
+def only_model_at(url: str, entries: Sequence[Model], timeout_s: float | None) -> str:
     try:
-        Model(name="any", engine="http", url=url, max_tokens=1)
+        asked = Model(name="any", engine="http", url=url, max_tokens=1)
     except ValidationError as error:
         raise LscgError(f"in what was chosen:{described(error)}") from None
-    return HttpEngine(url, None, api_key=api_key_for(url), longest_wait_s=timeout_s).model
+    key = api_key_for(url, _key_variable(asked, entries))
+    return HttpEngine(url, None, api_key=key, longest_wait_s=timeout_s).model
 
 
 def _model(grid: Grid, name: str, choice: Choice) -> Model:
@@ -74,7 +76,14 @@ def _model(grid: Grid, name: str, choice: Choice) -> Model:
     changes |= {"request": choice.request or {}}
     first = grid.models[0]
     settings = first.model_dump(include={"answer_mode", "max_tokens"})
-    return first.model_validate(settings | {"name": name, "engine": "embedded"} | changes)
+    new = first.model_validate(settings | {"name": name, "engine": "embedded"} | changes)
+    return new.with_({"api_key_variable": _key_variable(new, grid.models)})
+
+
+def _key_variable(model: Model, entries: Sequence[Model]) -> str | None:
+    """That of an entry on the same server, or else the default."""
+    beside = (own for own in entries if own.url and _host(own) == _host(model))
+    return next(beside, model).api_key_variable
 
 
 def _host(model: Model) -> str | None:

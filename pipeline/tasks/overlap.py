@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, wait
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from contextvars import copy_context
 from functools import partial
 from threading import Condition, Thread
@@ -11,6 +11,7 @@ from typing import NamedTuple, TypeVar
 import pandas as pd
 from greenlet import getcurrent, greenlet
 
+from lscg.errors import LscgError
 from lscg.llm.http import HttpEngine
 from lscg.llm.protocol import Engine, Reply, Request
 from pipeline.engines import identity_of, open_engine
@@ -19,6 +20,8 @@ from pipeline.store.replies import Store
 from pipeline.store.stored_engine import StoredEngine, Usage
 from pipeline.tasks.grid import Grid
 from pipeline.tasks.task import Cell
+
+_LAST_REPLIES_S = 60
 
 Replies = Iterator[tuple[int, Reply]]
 Result = TypeVar("Result")
@@ -56,7 +59,11 @@ def pending_cells(
         yield from started
 
     # Other engines, and the models that a judged task loads, need the cores for themselves.
-    server = open_engine(model) if model.engine == "http" and not grid.judging else None
+    server = None
+    if model.engine == "http" and not grid.judging:
+        # Without its key, its stored replies still count. The first new call reports the error.
+        with suppress(LscgError):
+            server = open_engine(model)
     if not isinstance(server, HttpEngine):
         with closing(StoredEngine(store, identity, partial(open_engine, model))) as engine:
             yield one_by_one(engine)
@@ -68,7 +75,7 @@ def pending_cells(
         server.stop_asking()
         # Replies on their way are paid for. Only Ctrl-C gives them up.
         if isinstance(error, Exception):
-            wait(turns.batches)
+            wait(turns.batches, _LAST_REPLIES_S)
         raise
 
 

@@ -7,7 +7,8 @@ from lscg.errors import LscgError
 from pipeline.engines import identity_of
 from pipeline.params import Cells, Model
 from pipeline.params.reading import described
-from pipeline.tasks.choices import Choice, chosen
+from pipeline.tasks.choices import Choice, chosen, only_model_at
+from tests.support import Handler, serving
 
 ENTRY = Model(name="m", engine="http", url="http://one/v1", max_tokens=8)
 
@@ -65,3 +66,19 @@ def test_an_entry_is_chosen_by_its_alias_or_by_a_name_that_only_it_has():
     assert chosen_models(entries[:1], models=["m"]) == entries[:1]
     with pytest.raises(LscgError, match="m has several entries: a, b"):
         chosen_models(entries, models=["m"])
+
+
+def test_a_server_whose_entry_has_no_key_never_gets_the_default_one(monkeypatch):
+    monkeypatch.setenv("LSCG_API_KEY", "usual")
+
+    class Lister(Handler):
+        def do_GET(self):
+            self.send(200, {"data": [{"id": str(self.headers["Authorization"])}]})
+
+    with serving(Lister) as url:
+        entry = ENTRY.with_({"url": url, "api_key_variable": None})
+        assert [only_model_at(url, [own], None) for own in (entry, ENTRY)] == [
+            "None",
+            "Bearer usual",
+        ]
+    assert chosen_models([entry], url=url, models=["new"])[0].api_key_variable is None

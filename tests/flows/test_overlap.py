@@ -43,10 +43,12 @@ def ask(prompts, engine):
     return [replies[position].text for position in range(len(prompts))]
 
 
-def outcomes(folder, server, cells, run_cell=ask):
+def outcomes(folder, server, cells, run_cell=ask, **settings):
     grid = SimpleNamespace(judging=None, cells=lambda _: cells, run_cell=run_cell)
     with chat_server(server) as url, Store(folder / "replies.duckdb") as store:
-        model = Model(name="tiny", engine="http", url=url, max_tokens=8, concurrency=CONCURRENCY)
+        model = Model(
+            name="tiny", engine="http", url=url, max_tokens=8, concurrency=CONCURRENCY, **settings
+        )
         with pending_cells(grid, model, store, lambda _: None) as pending:
             for cell in pending:
                 yield cell.rows(), cell.usage.new_calls, cell.usage.stored_calls
@@ -134,3 +136,24 @@ def test_a_refusal_keeps_the_cells_before_it_and_starts_none_after(tmp_path):
     with pytest.raises(LscgError, match="refused the request: HTTP 400"):
         next(done)
     assert set(server.asked) == {"a0", "a1", "b0"}
+
+
+def test_a_failure_ends_the_next_cells_tries(tmp_path):
+    def before(prompt):
+        if prompt == "b":
+            return 503
+        wait_for(lambda: "b" in server.asked, 20)
+        return 402
+
+    server = Echo(before)
+    with pytest.raises(LscgError, match="quota is spent"):
+        next(outcomes(tmp_path, server, [["a"], ["b"]]))
+    assert server.asked["b"] <= 2
+
+
+def test_stored_replies_need_no_key(tmp_path):
+    list(outcomes(tmp_path, Echo(), [["a"]]))
+    done = outcomes(tmp_path, Echo(), [["a"], ["b"]], api_key_variable="NOT_SET")
+    assert next(done) == (["a"], 0, 1)
+    with pytest.raises(LscgError, match="NOT_SET is not set"):
+        next(done)

@@ -104,7 +104,7 @@ def test_two_entries_of_one_model_keep_their_own_key_fields_and_replies(server, 
             return handler.send(400, {"error": {"message": "Unknown parameter: seed"}})
         thinks = body["chat_template_kwargs"]["enable_thinking"]
         seen.add((thinks, handler.headers["Authorization"], body["top_p"]))
-        return server(handler, body)
+        return server(handler, body | {"seed": 0})
 
     with chat_server(respond) as url:
         entry = MODEL | {"engine": "http", "url": url}

@@ -85,6 +85,21 @@ def test_a_refused_field_is_renamed_or_dropped_with_one_warning(objection, chang
     assert all(field in warning for field in changed)
 
 
+def test_a_server_that_knows_no_effort_of_none_still_gets_the_other_switch():
+    problem = {"detail": [{"type": "literal_error", "loc": ["body", "reasoning_effort"]}]}
+    with picky(lambda body: "reasoning_effort" in body and problem, accepted := []) as url:
+        replies(url, "Hi", thinking=False)
+    assert accepted[0]["chat_template_kwargs"]["enable_thinking"] is False
+
+
+def test_a_key_in_the_query_is_masked_when_the_server_quotes_it():
+    with (
+        always(400, error("No route /v1?key=hidden")) as url,
+        pytest.raises(LscgError, match=r"key=\*\*\*$"),
+    ):
+        replies(f"{url}?key=hidden", "Hi")
+
+
 def test_a_field_that_the_user_set_is_never_dropped():
     with picky(strict_fields, []) as url, pytest.raises(LscgError, match='Unknown name "seed"'):
         replies(url, "Hi", fields={"seed": 1})
@@ -121,6 +136,7 @@ def test_fields_are_added_and_removed_and_thinking_is_switched():
         (400, error("Filtered.", code="content_filter")),
         (403, error("Your input was flagged for violence", code=403)),
         (200, error("Filtered.", code="content_filter")),
+        (400, error("Provider failed", metadata={"raw": '{"code": "content_filter"}'})),
         (200, completion("Half a", "content_filter")),
         (200, completion(None, refusal="I can't help with that.")),
         (200, {"choices": [{"finish_reason": "content_filter"}]}),
@@ -143,6 +159,9 @@ def test_a_refusal_fails_only_its_own_prompt(status, content):
         (200, error("Top up.", code=402), "quota is spent"),
         (200, error("Top up.", code=401), "refused the API key"),
         (400, [error("Top up.")], "refused the request"),
+        (200, {"choices": [error("Top up.", code=402)]}, "quota is spent"),
+        (200, {"error": "Bad API key. Top up."}, "refused the request"),
+        (403, b"<p>Our content filter blocks this site. Top up.", "refused the API key"),
     ],
 )
 def test_a_spent_quota_or_a_bad_key_stops_at_once(status, content, cause):
@@ -166,6 +185,7 @@ def test_another_error_inside_a_200_is_tried_again_and_then_quoted():
     ("content", "expected"),
     [
         (completion("Hi", reasoning="Hm"), ("Hi", "Hm", STOP)),
+        (completion("Hi", reasoning={"effort": "low"}), ("Hi", "", STOP)),
         (completion("Hi", None), ("Hi", "", LENGTH)),
         ({"choices": [{"message": {"content": "error"}}], "error": None}, ("error", "", STOP)),
         (completion([{"type": "thinking"}, {"type": "text", "text": "Hi"}]), ("Hi", "", STOP)),
@@ -185,6 +205,11 @@ def test_a_prompt_that_the_server_cut_is_too_long(words, read, ending, caplog):
     with always(200, completion("True") | {"usage": {"prompt_tokens": read}}) as url:
         [reply] = replies(url, ", ".join(["dog"] * words))
     assert (reply.finish_reason, "cut a prompt" in caplog.text) == (ending, ending == TOO_LONG)
+
+
+def test_a_cut_is_seen_in_a_language_without_spaces():
+    with always(200, completion("True") | {"usage": {"prompt_tokens": 4096}}) as url:
+        assert replies(url, "\u72d7" * 20_000)[0].finish_reason == TOO_LONG
 
 
 def listing(status, *models):
@@ -215,6 +240,24 @@ def test_a_server_that_answers_to_any_name_must_list_it(owner):
         pytest.raises(LscgError, match="does not serve 'tiny'; it has other"),
     ):
         replies(url, "Hi")
+
+
+def test_an_unlisted_model_whose_server_refuses_everything_is_an_error():
+    class Gateway(Handler):
+        def do_GET(self):
+            self.rfile.read(int(self.headers["Content-Length"] or 0))
+            self.send(403, error("Against our content policy"))
+
+        def do_POST(self):
+            self.do_GET()
+
+    with serving(Gateway) as url, pytest.raises(LscgError, match="refuses even a harmless prompt"):
+        _ = HttpEngine(url, "m").context_window
+
+
+def test_a_list_of_another_shape_is_no_list():
+    with listing(200, "m") as url:
+        assert replies(url, "Hi", model="m")[0].text.startswith("m ")
 
 
 def test_an_azure_deployment_has_a_query_a_header_of_its_own_and_no_list():
