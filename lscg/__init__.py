@@ -52,7 +52,7 @@ _MODULES = {
     "RulePool": "rules.pool",
     "ScoredRule": "rules.rule",
     "StreamFilter": "words.streaming",
-    "Training": "rules.training",
+    "Training": "focus.rules.training",
     "Verdict": "rules.verdicts",
     "WordList": "words.wordlist",
 }
