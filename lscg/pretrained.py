@@ -45,7 +45,13 @@ class _OneDnnLinear(nn.Linear):
 
 
 def has_onednn() -> bool:
-    return torch.backends.mkldnn.is_available() and bool(torch.cpu.get_capabilities().get("avx2"))
+    """The kernels are private to torch, so a build or a release may lack them."""
+    return (
+        torch.backends.mkldnn.is_available()
+        and bool(torch.cpu.get_capabilities().get("avx2"))
+        and hasattr(torch.ops.mkldnn, "_linear_pointwise")
+        and hasattr(torch.ops.onednn, "qlinear_pointwise")
+    )
 
 
 def use_onednn(model: nn.Module) -> None:

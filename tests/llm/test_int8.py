@@ -63,6 +63,15 @@ def test_float32_layers_on_onednn_give_torchs_outputs():
         assert torch.allclose(model(inputs), expected, atol=1e-5)
 
 
+@pytest.mark.parametrize("kernels", ["mkldnn", "onednn"])
+def test_a_torch_without_the_private_kernels_computes_in_float32(monkeypatch, kernels):
+    monkeypatch.setattr(torch.ops, kernels, object())
+    model = torch.nn.Sequential(torch.nn.Linear(3, 2))
+    use_onednn(model)
+    assert type(model[0]) is torch.nn.Linear
+    assert _fastest_on_cpu.__wrapped__() == "float32"
+
+
 @pytest.mark.slow
 def test_a_cpu_without_vnni_gets_weights_that_cannot_overflow():
     code = "from lscg.llm.embedded.int8 import sums_are_exact as exact; print(exact(8), exact(7))"
