@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from lscg.errors import LscgError
     from lscg.focus.rules.training import Training
+    from lscg.focus.word_filter import WordFilter
     from lscg.rewrite.rewriter import Rewrite, Rewriter
     from lscg.rules.checker import RuleChecker
     from lscg.rules.generation import Answer
@@ -35,6 +36,7 @@ __all__ = [
     "StreamFilter",
     "Training",
     "Verdict",
+    "WordFilter",
     "WordList",
 ]
 
@@ -54,6 +56,7 @@ _MODULES = {
     "StreamFilter": "words.streaming",
     "Training": "focus.rules.training",
     "Verdict": "rules.verdicts",
+    "WordFilter": "focus.word_filter",
     "WordList": "words.wordlist",
 }
 

@@ -12,6 +12,7 @@ import duckdb
 import pandas as pd
 import pytest
 
+from lscg import WordFilter
 from tests.extending import assert_all_are_reported, follow_the_page
 from tests.support import ROOT, edit_params, use_server
 
@@ -143,6 +144,16 @@ def test_late_and_one_by_one_meet_their_baselines(first_run):
     trials = pd.read_parquet(first_run / "data/word_checker.parquet")
     trials = trials.query("strategy == 'one_by_one'").merge(kept)
     assert list(trials["calls"].map(len)) == list(trials["kept"].map(len)) != [0] * len(trials)
+
+
+@pytest.mark.parametrize("name", ["late", "focusnet"])
+def test_the_library_loads_a_trained_filter_and_keeps_the_stages_words(first_run, name):
+    pools = pd.read_parquet(first_run / "data/pools/f100.parquet")
+    kept = pd.read_parquet(first_run / f"data/shortlists/{name}.parquet").query("size == 100")
+    cases = pools.merge(kept)
+    for case in cases[cases["kept"].map(len) > 0].iloc[[0, 1]].itertuples():
+        words = WordFilter(case.words, checkpoint=first_run / "models" / name)
+        assert set(words.shortlist(case.sentence)) == set(case.kept)
 
 
 def test_a_run_writes_the_report_and_the_plots_without_running_the_studies(folder):
