@@ -142,8 +142,8 @@ def test_a_judge_that_gets_a_control_wrong_fails_the_stage(workspace, answer, me
 @pytest.mark.slow
 def test_a_real_model_judges_the_sample_and_deepeval_leaves_no_file(workspace):
     before = set(workspace.iterdir())
-    subprocess.run([sys.executable, "-m", "pipeline.stages.judge"], check=True)
-    assert {path.name for path in set(workspace.iterdir()) - before} == {"metrics"}
+    subprocess.run([sys.executable, "-m", "pipeline.stages", "judge"], check=True)
+    assert set(workspace.iterdir()) == before
     (figures,) = json.loads(paths.metrics("judge").read_text()).values()
     assert figures["auc"] > 0.9
     assert [kind for kind, share in figures["controls_passed"].items() if share] == ["identical"]
