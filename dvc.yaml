@@ -99,7 +99,7 @@ stages:
       - pipeline/data
       - pipeline/tables.py
       - pipeline/stages/audit.py
-    params: [pools.sizes, pools.checked]
+    params: [pools]
     metrics: [metrics/data.json: {cache: false}]
 
   # Before training, so that a judge that is missing or unsound stops a run early.
@@ -226,8 +226,8 @@ stages:
         - pipeline/filters
         - pipeline/tables.py
         - pipeline/stages/shortlist.py
-      params: [pools.sizes]
-      outs: ["data/shortlists/${key}.parquet"]
+      params: [pools]
+      outs: ["data/shortlists/${key}.parquet", "data/shortlists/shared/${key}.parquet"]
 
   late_unseen:
     cmd: ${python} -m pipeline.stages late_unseen

@@ -14,6 +14,7 @@ pools:
   sizes: [1, 5, 10, 100, 500, 1000, 10000]
   checked: true
   seed: 13
+  shared: {sizes: [1, 10, 100, 500, 1000], sentences: 200, count: 5}
 
 commonnet:
   definitions: 6000 # or all
@@ -75,6 +76,7 @@ word_checker:
     one_by_one_focusnet: {sizes: [1000], sentences: 100, temperature: 0}
     late: {sizes: [1000, 10000], sentences: 100, temperature: 0.4}
     oracle: {sizes: [1000], sentences: 100, temperature: 0.4}
+  pools: own # or shared
   judges: 3
   prompts: lscg/strategies/prompts
   seed: 13

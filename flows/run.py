@@ -14,6 +14,7 @@ import pandas as pd
 from flows.grid import run_grid
 from flows.repro import repro
 from flows.runner import run_grid_flow
+from lscg.errors import LscgError
 from pipeline.command import run_command
 from pipeline.commands.table_output import as_text, with_intervals
 from pipeline.engines.check import context_windows
@@ -28,7 +29,13 @@ logger = logging.getLogger("flows.run")
 
 
 def main(arguments: dict[str, Any], params: Params) -> None:
+    if pools := arguments.get("pools"):
+        params = params.model_copy(
+            update={"word_checker": params.word_checker.with_({"pools": pools})}
+        )
     choice, whole = Choice(**arguments), _grid(arguments["task"], arguments["constraints"], params)
+    if pools and whole.name != "word-checker":
+        raise LscgError(f"--pools is for word-checker, and not for {whole.name}")
     if choice.url and not choice.models:
         choice.models = [only_model_at(choice.url, whole.models, choice.timeout)]
     grid = chosen(whole, choice)

@@ -72,12 +72,12 @@ REPORT = Path("reports/report.html")
 HEADLINE = Path("metrics/plots/headline.svg")
 
 
-def pool(size: int) -> Path:
-    return Path(f"data/pools/f{size}.parquet")
+def pool(size: int, *, shared: bool = False) -> Path:
+    return Path("data/pools", "shared" if shared else "", f"f{size}.parquet")
 
 
-def shortlists(filter_name: str) -> Path:
-    return Path(f"data/shortlists/{filter_name}.parquet")
+def shortlists(filter_name: str, *, shared: bool = False) -> Path:
+    return Path("data/shortlists", "shared" if shared else "", f"{filter_name}.parquet")
 
 
 def replies(name: str) -> Path:

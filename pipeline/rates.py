@@ -1,14 +1,40 @@
 """Rates of a yes-or-no judgement, with their intervals."""
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
-from scipy.stats import binomtest
+from scipy.stats import binomtest, norm, t
 from sklearn.metrics import precision_recall_fscore_support
 
 
 def interval(count: int, total: int, confidence: float) -> tuple[float, float]:
     bounds = binomtest(count, total).proportion_ci(confidence, "wilson")
     return float(bounds.low), float(bounds.high)
+
+
+def variance_over_pools(values: pd.Series, pools: pd.Series) -> float:
+    """The variance of the values' mean, if only whole pools are independent of each other."""
+    residuals = (values - values.mean()).groupby(pools).sum()
+    return float(residuals.var() * len(residuals) / len(values) ** 2)
+
+
+def clustered_interval(hits: pd.Series, pools: pd.Series, confidence: float) -> tuple[float, float]:
+    """Wilson's interval at the effective sample size of Korn and Graubard (1998).
+
+    Sentences that share a pool count for less, the more the pools' rates differ.
+    """
+    total, rate, clusters = len(hits), float(hits.mean()), pools.nunique()
+    if clusters < 2:
+        return 0.0, 1.0
+    level = (1 + confidence) / 2
+    z = norm.ppf(level)
+    variance = variance_over_pools(hits, pools)
+    allowed = rate * (1 - rate) * (z / t.ppf(level, clusters - 1)) ** 2
+    effective = allowed / variance if variance * total > allowed else total
+    centre = rate + z**2 / (2 * effective)
+    half = z * np.sqrt(rate * (1 - rate) / effective + (z / (2 * effective)) ** 2)
+    low, high = np.clip(np.array([centre - half, centre + half]) / (1 + z**2 / effective), 0, 1)
+    return float(low), float(high)
 
 
 def rate_figures(name: str, hits: ArrayLike, confidence: float) -> dict[str, float]:

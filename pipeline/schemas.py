@@ -25,6 +25,11 @@ def count(minimum: int = 0) -> Column:
     return Column(int, Check.ge(minimum))
 
 
+def pool_id() -> Column:
+    """Only where sentences share pools."""
+    return Column(int, required=False)
+
+
 def words(*, minimum: int) -> Column:
     def distinct_words(items: Any) -> bool:
         distinct = set(items)
@@ -96,6 +101,7 @@ POOL = _table(
         "words": words(minimum=1),
         "binding": words(minimum=0),
         "invalid": Column(bool),
+        "pool_id": pool_id(),
     },
     Check(_pools_have_one_size),
     Check(_binding_words_are_in_pool),

@@ -185,6 +185,21 @@ def test_the_studies_run_and_reach_the_report(folder):
     assert "has not been run" not in (folder / "reports/report.html").read_text()
 
 
+def test_word_checker_runs_on_shared_pools_with_their_shortlists(folder):
+    grid = {"sizes": [100], "sentences": 10, "temperature": 0}
+    changes = {"word_checker.strategies": {"one_by_one": grid, "simple_rag": dict(grid)}}
+    edit_params(folder, {"word_checker.pools": "shared", **changes})
+    assert repro(folder) == ["word_checker", "score", "report"]
+    assert metrics(folder, "word_checker")[MODEL]["one_by_one"]["f100"]["pools"] == 5
+    pools = pd.read_parquet(folder / "data/pools/shared/f100.parquet").set_index("id")["words"]
+    prompts = stored(folder).set_index("key")["prompt"]
+    trials = pd.read_parquet(folder / "data/word_checker.parquet").query("strategy == 'simple_rag'")
+    for trial in trials.itertuples():
+        shown = prompts[trial.calls[0]].splitlines()[0].removeprefix("Words: ").split(", ")
+        assert len(set(shown) & set(pools[trial.id])) == 30
+    assert "one_by_one, simple_rag" in (folder / "reports/report.html").read_text()
+
+
 def test_a_second_run_does_nothing(first_run):
     assert "Data and pipelines are up to date" in run(first_run, "dvc", "repro")
 

@@ -7,7 +7,11 @@ sources:
 
 holdout: {sample: seeded, sentences: 40, seed: 13}
 
-pools: {sizes: [1, 5, 10, 100], checked: true, seed: 13}
+pools:
+  sizes: [1, 5, 10, 100]
+  checked: true
+  seed: 13
+  shared: {sizes: [1, 10, 100], sentences: 40, count: 5}
 
 commonnet: {definitions: all, validation_share: 0.15, seed: 13}
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from copy import copy
+from itertools import product
 from pathlib import Path
 from typing import Self
 
@@ -31,8 +32,9 @@ class Prompts:
         self._add({path.stem: path for path in self._files.values()})
         # The included template first, so that its mistakes are reported under its own name.
         for name in ("question", *(path.stem for path in self._files.values())):
-            for constrained in (True, False):
-                self.render(name, constrained=constrained, **_TRIAL_VALUES.get(name, _CASE))
+            values = _TRIAL_VALUES.get(name, _CASE)
+            for constrained, pool_first in product((True, False), repeat=2):
+                self.render(name, constrained=constrained, pool_first=pool_first, **values)
 
     def with_templates(self, templates: Mapping[str, str | Path]) -> Self:
         """A copy with more templates, or others of the same name."""
@@ -66,6 +68,7 @@ class Prompts:
             undefined=jinja2.StrictUndefined,
             trim_blocks=True,
         )
+        self._environment.globals["pool_first"] = False
 
     def _replacements(self, folder: Path) -> dict[str, Path]:
         if not folder.is_dir():

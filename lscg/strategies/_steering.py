@@ -22,6 +22,8 @@ class Steering:
     seed: int = 0
     examples: tuple[tuple[str, str], ...] = ()
     """Questions and answers that come before every prompt."""
+    pool_first: bool = False
+    """Puts the words before the sentence, so that a prefix cache reads a shared pool once."""
 
     @property
     def constrained(self) -> bool:
@@ -36,6 +38,7 @@ class Steering:
     def _request(
         self, template: str, values: dict[str, object], *, choices: tuple[str, ...], repeat: int = 0
     ) -> Request:
+        values = {"pool_first": self.pool_first, **values}
         prompt = self.prompts.render(template, constrained=self.constrained, **values)
         return Request(
             prompt, self.temperature, self.max_tokens, choices, self.seed, repeat, self.examples

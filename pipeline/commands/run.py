@@ -41,6 +41,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--strategy", metavar="S,...", dest="strategies", type=_list_of(str), action="extend")
     add("--sizes", metavar="N,...", type=_list_of(at_least(1)), action="extend", help="pool sizes")
     add("--sentences", metavar="N", type=at_least(1), help="how many cases in each cell")
+    add(
+        "--pools",
+        choices=["own", "shared"],
+        help="for word-checker: a pool for each sentence, or a few that a model reads once",
+    )
     add("--seeds", metavar="N", type=at_least(1), help="run each cell N times, and give the spread")
     add("--temperature", metavar="T", type=float)
     add("--answer-mode", choices=["constrained", "tagged"])

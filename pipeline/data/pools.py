@@ -1,7 +1,7 @@
 """Balanced, nested pools of forbidden words (section 4.1)."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import pandas as pd
@@ -12,7 +12,7 @@ from lscg.words.wordlist import WordList, entries_in
 
 
 @dataclass(frozen=True)
-class _Sample:
+class Sample:
     id: int
     split: str
     sentence: str
@@ -23,6 +23,19 @@ class _Sample:
     @property
     def usable_concepts(self) -> list[str]:
         return [word for word in self.concepts if word in self.present]
+
+    def own_words(self, *, checked: bool) -> set[str]:
+        """What a pool must lack to be valid for it."""
+        return set(self.concepts) | (self.present if checked else set())
+
+    def row(self, pool: list[str], *, invalid: bool) -> dict[str, object]:
+        return {
+            "id": self.id,
+            "sentence": self.sentence,
+            "words": pool,
+            "binding": sorted(self.present.intersection(pool)),
+            "invalid": invalid,
+        }
 
 
 def build_pools(
@@ -39,19 +52,13 @@ def build_pools(
     Unchecked pools avoid only the sentence's own concepts, so a "valid" one may hold a match.
     `extra_words` fill only what the vocabulary can't, so they leave the smaller pools as they are.
     """
-    matcher = WordList(set(vocabulary).union(extra_words, *holdout["concepts"]), match="stem")
-    samples = [
-        _Sample(
-            row.id, row.split, row.sentence, list(row.concepts), entries_in(matcher, row.sentence)
-        )
-        for row in holdout.itertuples()
-    ]
     rows: dict[int, list[dict[str, object]]] = {size: [] for size in sizes}
-    for sample, invalid in _labelled(samples, seed):
-        words = _planted(sample, seed) if invalid else []
-        words += _distractors(sample, vocabulary, checked, seed)
+    for sample, invalid in labelled_samples(holdout, [*vocabulary, *extra_words], seed):
+        words = planted(sample, seed) if invalid else []
+        avoided = sample.own_words(checked=checked)
+        words += distractors(vocabulary, avoided, seed, sample.id)
         if len(words) < max(sizes):
-            words += _distractors(sample, extra_words, checked, seed)
+            words += distractors(extra_words, avoided, seed, sample.id)
         if len(words) < max(sizes):
             raise LscgError(
                 f"pools.sizes goes up to {max(sizes)}, but the corpus has only {len(words)} words "
@@ -59,21 +66,21 @@ def build_pools(
             )
         for size in sizes:
             order = generator_for(seed, "order", sample.id, size).permutation(size)
-            pool = [words[index] for index in order.tolist()]
-            rows[size].append(
-                {
-                    "id": sample.id,
-                    "sentence": sample.sentence,
-                    "words": pool,
-                    "binding": sorted(sample.present.intersection(pool)),
-                    "invalid": invalid,
-                }
-            )
+            rows[size].append(sample.row([words[at] for at in order.tolist()], invalid=invalid))
     return {size: pd.DataFrame(table) for size, table in rows.items()}
 
 
-def _labelled(samples: list[_Sample], seed: int) -> list[tuple[_Sample, bool]]:
+def labelled_samples(
+    holdout: pd.DataFrame, words: Collection[str], seed: int
+) -> list[tuple[Sample, bool]]:
     """Label half of each split invalid, in an order whose first rows are balanced too."""
+    matcher = WordList(set(words).union(*holdout["concepts"]), match="stem")
+    samples = [
+        Sample(
+            row.id, row.split, row.sentence, list(row.concepts), entries_in(matcher, row.sentence)
+        )
+        for row in holdout.itertuples()
+    ]
     shuffled = sorted(samples, key=lambda sample: stable_hash(seed, "label", sample.id))
     # By split, so that alternating labels halves each split as well as the whole.
     shuffled.sort(key=lambda sample: sample.split)
@@ -90,15 +97,17 @@ def _labelled(samples: list[_Sample], seed: int) -> list[tuple[_Sample, bool]]:
     return [(shuffled[position], invalid) for _, _, invalid, position in sorted(placed)]
 
 
-def _planted(sample: _Sample, seed: int) -> list[str]:
-    """From 1 to W - 1 of the sentence's W concepts."""
+def planted(sample: Sample, seed: int, avoided: Collection[str] = ()) -> list[str]:
+    """From 1 to W - 1 of the sentence's W concepts, unless they are all `avoided`."""
     generator = generator_for(seed, "planted", sample.id)
     usable = sample.usable_concepts
     count = generator.integers(1, max(len(usable), 2))
-    return [usable[index] for index in generator.permutation(len(usable))[:count]]
+    shuffled = (usable[index] for index in generator.permutation(len(usable)))
+    return [word for word in shuffled if word not in avoided][:count]
 
 
-def _distractors(sample: _Sample, vocabulary: Sequence[str], checked: bool, seed: int) -> list[str]:
-    avoided = set(sample.concepts) | (sample.present if checked else set())
-    order = generator_for(seed, "distractors", sample.id).permutation(len(vocabulary))
+def distractors(
+    vocabulary: Sequence[str], avoided: Collection[str], seed: int, pool: int | str
+) -> list[str]:
+    order = generator_for(seed, "distractors", pool).permutation(len(vocabulary))
     return [vocabulary[index] for index in order.tolist() if vocabulary[index] not in avoided]

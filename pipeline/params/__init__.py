@@ -91,10 +91,21 @@ class Holdout(Section):
     seed: Seed
 
 
+class SharedPools(Section):
+    sizes: Sizes
+    sentences: Annotated[int, Field(ge=2)]
+    count: Annotated[int, Field(ge=2, le=1000)]
+
+
 class Pools(Section):
     sizes: Sizes
     checked: bool
     seed: Seed
+    shared: SharedPools | None = None
+
+    @property
+    def shared_sizes(self) -> list[int]:
+        return self.shared.sizes if self.shared else []
 
 
 class CommonNet(Section):
@@ -165,6 +176,7 @@ class WordChecker(Section):
     judges: PositiveInt
     prompts: Name
     seed: Seed
+    pools: Literal["own", "shared"] = "own"
 
 
 class Moderator(Section):

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from itertools import combinations
 
 import pandas as pd
-from scipy.stats import binomtest, false_discovery_control
+from scipy.stats import binomtest, false_discovery_control, t
 
 from lscg.llm.protocol import LENGTH, TOO_LONG, UNREAD
+from pipeline.rates import variance_over_pools
 
 # Keeps the page small at the paper's full grid.
 FAILURES_PER_CELL = 25
@@ -29,13 +30,15 @@ class Failure:
 def paired_tests(trials: pd.DataFrame, baselines: pd.DataFrame) -> pd.DataFrame:
     """McNemar's exact test for each two strategies of a model and size, on the sentences of both.
 
+    On shared pools the baselines are left out, since theirs are other pools.
     `adjusted_p` allows for the number of tests, by Benjamini and Hochberg's method.
     """
     rows = []
     for (model, size), own in trials.groupby(["model", "size"]):
         # A cell in which no prompt fitted says nothing about the strategy.
         own = own.groupby("strategy").filter(lambda cell: (cell["finish_reason"] != TOO_LONG).any())
-        both = pd.concat([own, baselines[baselines["size"] == size]])
+        pools = own.groupby("id")["pool_id"].first() if "pool_id" in own else None
+        both = pd.concat([own, baselines[baselines["size"] == size]]) if pools is None else own
         right = {
             name: (cell["verdict"] == cell["invalid"]).set_axis(cell["id"])
             for name, cell in both.groupby("strategy", sort=False)
@@ -43,7 +46,7 @@ def paired_tests(trials: pd.DataFrame, baselines: pd.DataFrame) -> pd.DataFrame:
         with_model = set(own["strategy"])
         rows += [
             {"model": model, "size": size, "first": first, "second": second}
-            | _mcnemar(right[first], right[second])
+            | _mcnemar(right[first], right[second], pools)
             for first, second in combinations(right, 2)
             if first in with_model
         ]
@@ -51,17 +54,30 @@ def paired_tests(trials: pd.DataFrame, baselines: pd.DataFrame) -> pd.DataFrame:
     return tests.assign(adjusted_p=false_discovery_control(tests["p"])) if rows else tests
 
 
-def _mcnemar(first: pd.Series, second: pd.Series) -> dict[str, float]:
+def _mcnemar(first: pd.Series, second: pd.Series, pools: pd.Series | None) -> dict[str, float]:
     first, second = first.align(second, join="inner")
     only_first, only_second = int((first & ~second).sum()), int((second & ~first).sum())
     disagreements = only_first + only_second
+    p = binomtest(only_first, disagreements).pvalue if disagreements else 1.0
+    if pools is not None:
+        p = max(p, _p_over_pools(first.astype(int) - second.astype(int), pools))
     return {
         "n": len(first),
         "difference": (only_first - only_second) / len(first),
         "only_first": only_first,
         "only_second": only_second,
-        "p": binomtest(only_first, disagreements).pvalue if disagreements else 1.0,
+        "p": p,
     }
+
+
+def _p_over_pools(differences: pd.Series, pools: pd.Series) -> float:
+    """A t test of the mean difference, with the pools as its independent draws."""
+    pools = pools[differences.index]
+    if pools.nunique() < 2:
+        return 1.0
+    if not (variance := variance_over_pools(differences, pools)):
+        return 0.0
+    return float(2 * t.sf(abs(differences.mean()) / variance**0.5, pools.nunique() - 1))
 
 
 def wrong(trials: pd.DataFrame) -> pd.DataFrame:

@@ -11,7 +11,9 @@ from pipeline.tables import read_table, write_json
 
 def main(params: Params) -> None:
     commonnet = read_table(paths.COMMONNET, schemas.COMMONNET)
-    pools = pd.concat(read_table(paths.pool(size), schemas.POOL) for size in params.pools.sizes)
+    files = [paths.pool(size) for size in params.pools.sizes]
+    files += [paths.pool(size, shared=True) for size in params.pools.shared_sizes]
+    pools = pd.concat(read_table(file, schemas.POOL) for file in files)
     test_sentences = pools.drop_duplicates("id")["sentence"]
     leaks, mislabelled = count_leaks(test_sentences, commonnet["text"]), count_mislabelled(pools)
     metrics = {

@@ -31,7 +31,7 @@ def main(params: Params) -> None:
     trials = verdicts.with_verdicts(trials.drop_duplicates(["model", "strategy", "size", "id"]))
     failures = failures_of(
         trials,
-        lambda size: read_table(paths.pool(size), schemas.POOL),
+        lambda size: read_table(paths.pool(size, shared="pool_id" in trials), schemas.POOL),
         partial(exchanges_in, paths.replies("word-checker")),
     )
     page = render_page(

@@ -13,8 +13,16 @@ def main(params: Params, name: str) -> None:
     concepts = read_table(paths.HOLDOUT, schemas.HOLDOUT)["concepts"]
     words = set(read_words(paths.VOCABULARY)).union(read_words(paths.LEMMAS), *concepts)
     opened = open_filter(name, sorted(words), params.filters)
-    tables = (
-        shortlist_pools(opened, read_table(paths.pool(size), schemas.POOL), f"{name} f{size}")
-        for size in params.pools.sizes
-    )
-    write_table(pd.concat(tables, ignore_index=True), paths.shortlists(name), schemas.SHORTLISTS)
+
+    def shortlisted(size: int, *, shared: bool) -> pd.DataFrame:
+        pools = read_table(paths.pool(size, shared=shared), schemas.POOL)
+        return shortlist_pools(opened, pools, f"{name} f{size}" + ", shared" * shared)
+
+    own = [shortlisted(size, shared=False) for size in params.pools.sizes]
+    # DVC needs the file even if no pools are shared.
+    shared = [own[0].head(0), *(shortlisted(n, shared=True) for n in params.pools.shared_sizes)]
+    for tables, path in (
+        (own, paths.shortlists(name)),
+        (shared, paths.shortlists(name, shared=True)),
+    ):
+        write_table(pd.concat(tables, ignore_index=True), path, schemas.SHORTLISTS)

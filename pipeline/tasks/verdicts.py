@@ -10,13 +10,14 @@ from lscg.llm.answers import parse_conclusion, parse_verdict
 from lscg.llm.protocol import LENGTH, TOO_LONG
 from lscg.strategies import AnswerMode, Ending, Strategy, Transcript, load_strategy, strategy_names
 from pipeline import schemas
-from pipeline.rates import interval
+from pipeline.rates import clustered_interval, interval
 
 SHOWN = ("n", "accuracy", "ci_low", "ci_high", "precision", "recall", "unparsed", "too_long")
 SCHEMA = DataFrameSchema(
     {
         "answer_mode": schemas.one_of(*get_args(AnswerMode)),
         "invalid": Column(bool),
+        "pool_id": schemas.pool_id(),
         "ending": schemas.one_of(*get_args(Ending)),
         "reply": Column(str),
         "finish_reason": Column(str),
@@ -40,6 +41,7 @@ def read_trial(case: Any, transcript: Transcript) -> dict[str, object]:
     return {
         "sentence": case.sentence,
         "invalid": case.invalid,
+        **({"pool_id": case.pool_id} if hasattr(case, "pool_id") else {}),
         "ending": transcript.ending,
         "reply": text,
         "finish_reason": finish_reason,
@@ -71,9 +73,13 @@ def score_trials(trials: pd.DataFrame, confidence: float) -> dict[str, float | s
     answered = said_invalid | said_valid
     invalid, too_long = trials["invalid"], trials["finish_reason"] == TOO_LONG
     correct = (said_invalid & invalid) | (said_valid & ~invalid)
-    low, high = interval(int(correct.sum()), len(trials), confidence)
+    if shared := "pool_id" in trials:
+        low, high = clustered_interval(correct, trials["pool_id"], confidence)
+    else:
+        low, high = interval(int(correct.sum()), len(trials), confidence)
     return {
         "n": len(trials),
+        **({"pools": trials["pool_id"].nunique()} if shared else {}),
         "accuracy": _mean(correct),
         "ci_low": low,
         "ci_high": high,

@@ -1,5 +1,6 @@
 """Word Checker (section 4.1): does the sentence hold any word of its pool?"""
 
+from functools import partial
 from pathlib import Path
 
 from lscg.strategies import Prompts, Steering
@@ -12,14 +13,15 @@ from pipeline.tasks.task import Task
 
 def grid(params: Params) -> Grid:
     settings = params.word_checker
-    steering = Steering(Prompts(Path(settings.prompts)), judges=settings.judges)
+    shared = settings.pools == "shared"
+    steering = Steering(Prompts(Path(settings.prompts)), judges=settings.judges, pool_first=shared)
     return Grid(
         "word-checker",
-        Task(word_pools.cases, steering=steering),
+        Task(partial(word_pools.cases, shared=shared), steering=steering),
         params.models,
         settings.strategies,
         settings.seed,
-        word_pools.inputs(params, *params.filter_names, word_pools.ORACLE),
+        word_pools.inputs(params, *params.filter_names, word_pools.ORACLE, shared=shared),
         paths.TRIALS,
         paths.metrics("word_checker"),
         verdicts.SHOWN,

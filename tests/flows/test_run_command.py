@@ -144,3 +144,13 @@ def test_a_bad_file_of_cases_is_named_before_a_filter_is_trained(server):
 def test_a_mistake_is_named_before_anything_is_built(server, arguments, message):
     output = run(*LSCG_RUN, *arguments, "--llm", server.url, status=2)
     assert (message in output, "stage" in output) == (True, False)
+
+
+def test_shared_pools_come_first_in_the_prompts_and_are_counted(server):
+    cell = ("--strategy=simple", "--sizes=100", "--sentences=40", "--pools=shared")
+    (line,) = printed("word-checker", "--model=tiny", "--llm", server.url, *cell, "--format=jsonl")
+    prompts = [json.loads(body)["messages"][-1]["content"] for body in server.answered]
+    first_lines = {prompt.splitlines()[0] for prompt in prompts}
+    assert (len(prompts), len(first_lines), json.loads(line)["pools"]) == (40, 5, 5)
+    assert last_run().params["word_checker"]["pools"] == "shared"
+    assert "--pools is for word-checker" in run(*LSCG_RUN, "moderator", *cell, status=2)
