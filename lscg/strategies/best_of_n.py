@@ -6,6 +6,8 @@ from lscg.strategies._steering import Steering
 
 
 def converse(case: Case, steering: Steering) -> Dialogue:
+    if not case["words"]:
+        return "empty_shortlist"
     replies = yield [steering.ask_freely("judge", repeat=n, **case) for n in range(steering.judges)]
     opinions = [without_thinking(reply.text) for reply in replies]
     yield [steering.ask_verdict("jury", opinions=opinions, **case)]

@@ -10,6 +10,8 @@ from lscg.words.wordlist import WordList, entries_in
 
 
 def converse(case: Case, steering: Steering) -> Dialogue:
+    if not case["words"]:
+        return "empty_shortlist"
     (reply,) = yield [steering.ask_freely("extract", **case)]
     named = named_items(reply.text, reply.finish_reason, tagged=not steering.constrained)
     if named is None:

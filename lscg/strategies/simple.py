@@ -5,6 +5,8 @@ from lscg.strategies._steering import Steering
 
 
 def converse(case: Case, steering: Steering) -> Dialogue:
+    if not case["words"]:
+        return "empty_shortlist"
     yield [steering.ask_verdict("simple", **case)]
     return "reply"
 

@@ -103,8 +103,9 @@ def test_explicit_reasoning_tells_an_empty_list_from_no_list(first, ending):
     assert (transcript.ending, len(transcript.exchanges)) == (ending, 1)
 
 
-def test_an_empty_shortlist_needs_no_call():
-    [transcript] = run("cot", None, cases=[Case(sentence="Hi.", words=[])])
+@pytest.mark.parametrize("name", ["simple", "cot", "best_of_n", "explicit", "one_by_one"])
+def test_an_empty_shortlist_needs_no_call(name):
+    [transcript] = run(name, None, cases=[Case(sentence="Hi.", words=[])])
     assert (transcript.ending, transcript.exchanges) == ("empty_shortlist", [])
 
 
