@@ -13,6 +13,7 @@ import pandas as pd
 import pytest
 
 from lscg import WordFilter
+from pipeline.workspace import upgrade
 from tests.extending import assert_all_are_reported, follow_the_page
 from tests.support import ROOT, edit_params, use_server
 
@@ -32,6 +33,13 @@ def run(folder, *command, status=0):
     assert done.returncode == status, output
     assert "Traceback" not in output
     return output
+
+
+def add_pipeline(folder, name):
+    """One that a workspace on the sample corpus lacks."""
+    (folder / name).parent.mkdir(exist_ok=True)
+    shutil.copy(ROOT / name, folder / name)
+    upgrade(folder)
 
 
 def repro(folder, *targets):
@@ -167,7 +175,7 @@ def test_a_run_writes_the_report_and_the_plots_without_running_the_studies(folde
 
 
 def test_the_studies_run_and_reach_the_report(folder):
-    shutil.copy(ROOT / "studies/dvc.yaml", folder / "studies")
+    add_pipeline(folder, "studies/dvc.yaml")
     run(folder, "dvc", "repro", "studies/dvc.yaml")
     ablation = metrics(folder, "ablation")
     assert len(ablation) == 6

@@ -1,7 +1,6 @@
 """The experiment on rules, on model-written data in the layouts of Moral Stories and OR-ShARC."""
 
 import json
-import shutil
 from pathlib import Path
 
 import pandas as pd
@@ -18,7 +17,7 @@ from pipeline.rules.filters import our_filters
 from pipeline.rules.recall import score_ranks
 from tests.rules.fakes import FakeEnsemble, llm
 from tests.support import ROOT, edit_params
-from tests.test_end_to_end import metrics, run
+from tests.test_end_to_end import add_pipeline, metrics, run
 
 RULES = [rule.text for rule in read_rules(ROOT / "docs/examples/travel-guide.md")][::5]
 
@@ -97,8 +96,7 @@ def test_the_stages_run_through_dvc(mirror, workspace):
             },
         }
         edit_params(workspace, {"rules": settings})
-        Path("studies/rules").mkdir()
-        shutil.copy(ROOT / "studies/rules/dvc.yaml", "studies/rules")
+        add_pipeline(workspace, "studies/rules/dvc.yaml")
         run(workspace, "dvc", "repro", "studies/rules/dvc.yaml")
     stories, sharc = metrics(workspace, "rules").values()
     assert list(sharc) == [

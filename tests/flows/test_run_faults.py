@@ -51,7 +51,7 @@ def statuses():
 
 
 class Stalling(Backend):
-    """Answers nothing from part-way through the second cell until it is released."""
+    """Answers nothing from shortly before the run's end until it is released."""
 
     def __init__(self, drops=False):
         super().__init__(self._stall)
@@ -161,12 +161,30 @@ def test_a_full_disk_is_named_and_loses_nothing(grid, clean):
     assert_clean(clean)
 
 
+class StallingOnce(Stalling):
+    """Holds back one call of the second cell, which would otherwise overtake the first."""
+
+    def __init__(self):
+        super().__init__()
+        self.fault = None
+
+    def __call__(self, handler, body):
+        prompt = body["messages"][-1]["content"]
+        if "has 7 bones" in prompt and "Reply with True or False" in prompt:
+            self.stalled.set()
+            self.released.wait(240)
+        super().__call__(handler, body)
+
+
 def test_while_a_run_writes_readers_are_welcome(grid, clean, capsys):
-    backend = Stalling()
+    backend = StallingOnce()
     with backend.serving(grid), started() as flow:
         assert backend.stalled.wait(240)
-        assert main(["results", "list"]) == 0
-        assert " running  1/2 " in capsys.readouterr().out
+        wait_for(
+            lambda: main(["results", "list"]) == 0 and " running  1/2 " in capsys.readouterr().out,
+            seconds=60,
+            every=0.5,
+        )
         assert main(["results", "show", "--id", "3"]) == 0
         shown = capsys.readouterr().out
         assert "The dog has 3 bones." in shown.partition("call 1, prompt")[2]
