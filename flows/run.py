@@ -18,24 +18,23 @@ from lscg.errors import LscgError
 from pipeline.command import run_command
 from pipeline.commands.table_output import as_text, with_intervals
 from pipeline.engines.check import context_windows
-from pipeline.params import OwnTask, Params
+from pipeline.params import TASK_ALIASES, OwnTask, Params
 from pipeline.report.results import cells
 from pipeline.tables import rounded
 from pipeline.tasks import grid_of, own
-from pipeline.tasks.choices import Choice, chosen, only_model_at
+from pipeline.tasks.choices import Choice, chosen, on_pools, only_model_at
 from pipeline.tasks.grid import Grid
 
 logger = logging.getLogger("flows.run")
 
 
 def main(arguments: dict[str, Any], params: Params) -> None:
+    choice, task = Choice(**arguments), arguments["task"]
     if pools := arguments.get("pools"):
-        params = params.model_copy(
-            update={"word_checker": params.word_checker.with_({"pools": pools})}
-        )
-    choice, whole = Choice(**arguments), _grid(arguments["task"], arguments["constraints"], params)
-    if pools and whole.name != "word-checker":
-        raise LscgError(f"--pools is for word-checker, and not for {whole.name}")
+        if TASK_ALIASES.get(task, task) != "word-checker":
+            raise LscgError(f"--pools is for word-checker, and not for {task}")
+        params = on_pools(params, pools, choice)
+    whole = _grid(task, arguments["constraints"], params)
     if choice.url and not choice.models:
         choice.models = [only_model_at(choice.url, whole.models, choice.timeout)]
     grid = chosen(whole, choice)

@@ -1,6 +1,7 @@
 """A grid as chosen in the UI's form or with `lscg run`, from the settings of params.yaml."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -9,7 +10,7 @@ from pydantic import BaseModel, ValidationError
 from lscg.errors import LscgError
 from lscg.llm.address import API_KEY_VARIABLE, Address, api_key_for
 from lscg.llm.http import HttpEngine
-from pipeline.params import Model
+from pipeline.params import Cells, Model, Params
 from pipeline.params.reading import described
 from pipeline.tasks.grid import Grid
 
@@ -32,30 +33,42 @@ class Choice(BaseModel):
 
 def chosen(grid: Grid, choice: Choice) -> Grid:
     """A model or a strategy that params.yaml lacks takes its settings from the first one there."""
-    changes = choice.model_dump(include={"sentences", "temperature", "seeds"}, exclude_none=True)
-    changes |= {"sizes": sorted(set(choice.sizes))} if choice.sizes else {}
-    first = next(iter(grid.strategies.values()))
-    try:
-        names = dict.fromkeys(choice.models or [model.title for model in grid.models])
-        return replace(
-            grid,
-            models=[_model(grid, name, choice) for name in names],
-            strategies={
-                name: grid.strategies.get(name, first).with_(changes)
-                for name in choice.strategies or grid.strategies
-            },
-        )
-    except ValidationError as error:
-        raise LscgError(f"in what was chosen:{described(error)}") from None
+    names = dict.fromkeys(choice.models or [model.title for model in grid.models])
+    with _explained():
+        models = [_model(grid, name, choice) for name in names]
+    return replace(grid, models=models, strategies=_strategies(grid.strategies, choice))
+
+
+def on_pools(params: Params, pools: str, choice: Choice) -> Params:
+    """Word Checker with only the chosen cells, since those pools may lack the others' sizes."""
+    strategies = _strategies(params.word_checker.strategies, choice)
+    section = params.word_checker.model_copy(update={"pools": pools, "strategies": strategies})
+    return params.model_copy(update={"word_checker": section})
 
 
 def only_model_at(url: str, entries: Sequence[Model], timeout_s: float | None) -> str:
-    try:
+    with _explained():
         asked = Model(name="any", engine="http", url=url, max_tokens=1)
-    except ValidationError as error:
-        raise LscgError(f"in what was chosen:{described(error)}") from None
     key = api_key_for(url, _key_variable(asked, entries))
     return HttpEngine(url, None, api_key=key, longest_wait_s=timeout_s).model
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except ValidationError as error:
+        raise LscgError(f"in what was chosen:{described(error)}") from None
+
+
+def _strategies(listed: Mapping[str, Cells], choice: Choice) -> dict[str, Cells]:
+    changes = choice.model_dump(include={"sentences", "temperature", "seeds"}, exclude_none=True)
+    changes |= {"sizes": sorted(set(choice.sizes))} if choice.sizes else {}
+    first = next(iter(listed.values()))
+    with _explained():
+        return {
+            name: listed.get(name, first).with_(changes) for name in choice.strategies or listed
+        }
 
 
 def _model(grid: Grid, name: str, choice: Choice) -> Model:

@@ -147,6 +147,8 @@ def test_a_mistake_is_named_before_anything_is_built(server, arguments, message)
 
 
 def test_shared_pools_come_first_in_the_prompts_and_are_counted(server):
+    # A size that only the ordinary pools have.
+    edit_params(Path(), {"word_checker.strategies.cot.sizes": [5]})
     cell = ("--strategy=simple", "--sizes=100", "--sentences=40", "--pools=shared")
     (line,) = printed("word-checker", "--model=tiny", "--llm", server.url, *cell, "--format=jsonl")
     prompts = [json.loads(body)["messages"][-1]["content"] for body in server.answered]
