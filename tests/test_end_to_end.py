@@ -311,7 +311,7 @@ def test_lscg_run_scores_the_moderator_as_dvc_does_and_from_its_calls(folder):
 def test_clean_runs_agree_byte_for_byte_and_follow_the_corpus(first_run, workspace):
     assert repro(workspace, "audit") != []
     files = sorted(path.relative_to(workspace) for path in workspace.glob("data/**/*.parquet"))
-    assert len(files) == 11
+    assert len(files) == 14
     for file in files:
         assert (workspace / file).read_bytes() == (first_run / file).read_bytes(), file
     with (workspace / "data/sample/sentences.txt").open("a") as corpus:
