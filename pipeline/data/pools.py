@@ -56,9 +56,7 @@ def build_pools(
     for sample, invalid in labelled_samples(holdout, [*vocabulary, *extra_words], seed):
         words = planted(sample, seed) if invalid else []
         avoided = sample.own_words(checked=checked)
-        words += distractors(vocabulary, avoided, seed, sample.id)
-        if len(words) < max(sizes):
-            words += distractors(extra_words, avoided, seed, sample.id)
+        words = filled(words, max(sizes), [vocabulary, extra_words], avoided, seed, sample.id)
         if len(words) < max(sizes):
             raise LscgError(
                 f"pools.sizes goes up to {max(sizes)}, but the corpus has only {len(words)} words "
@@ -106,8 +104,17 @@ def planted(sample: Sample, seed: int, avoided: Collection[str] = ()) -> list[st
     return [word for word in shuffled if word not in avoided][:count]
 
 
-def distractors(
-    vocabulary: Sequence[str], avoided: Collection[str], seed: int, pool: int | str
+def filled(
+    words: list[str],
+    size: int,
+    sources: Sequence[Sequence[str]],
+    avoided: Collection[str],
+    seed: int,
+    pool: int | str,
 ) -> list[str]:
-    order = generator_for(seed, "distractors", pool).permutation(len(vocabulary))
-    return [vocabulary[index] for index in order.tolist() if vocabulary[index] not in avoided]
+    """`words`, then each source's distractors in turn, until there are `size` or more."""
+    for source in sources:
+        if len(words) < size:
+            order = generator_for(seed, "distractors", pool).permutation(len(source))
+            words = words + [source[at] for at in order.tolist() if source[at] not in avoided]
+    return words

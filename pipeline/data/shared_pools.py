@@ -8,7 +8,7 @@ import pandas as pd
 
 from lscg.errors import LscgError
 from lscg.seeding import generator_for
-from pipeline.data.pools import Sample, distractors, labelled_samples, planted
+from pipeline.data.pools import Sample, filled, labelled_samples, planted
 
 # The room that a pool keeps for an invalid sentence: CommonGen's plant up to 4 of their 5 concepts.
 _WORDS_PER_SENTENCE = 4
@@ -43,7 +43,7 @@ def build_shared_pools(
     tables = {}
     for size in sizes:
         rows = {}
-        for number, group in enumerate(_groups(labelled, size, count, checked, seed)):
+        for number, group in enumerate(_groups(labelled, size, count, checked)):
             pool = _pool(group, f"shared {number}", size, [vocabulary, extra_words], checked, seed)
             for samples, invalid in ((group.valid, False), (group.invalid, True)):
                 for sample in samples:
@@ -53,7 +53,7 @@ def build_shared_pools(
 
 
 def _groups(
-    labelled: list[tuple[Sample, bool]], size: int, count: int, checked: bool, seed: int
+    labelled: list[tuple[Sample, bool]], size: int, count: int, checked: bool
 ) -> list[_Group]:
     """Deal the sentences out in turn, so that each pool is balanced, also in the first rows."""
     valid = [sample for sample, invalid in labelled if not invalid]
@@ -67,11 +67,13 @@ def _groups(
         fitting = [
             group
             for group in groups
-            if len(group.invalid) < len(invalid) / count and planted(sample, seed, group.avoided)
+            if len(group.invalid) < len(invalid) / count
+            and not group.avoided.issuperset(sample.usable_concepts)
         ]
-        if not fitting:
-            groups += (fitting := [_Group([], set())])
-        min(fitting, key=lambda group: len(group.invalid)).invalid.append(sample)
+        if fitting:
+            min(fitting, key=lambda group: len(group.invalid)).invalid.append(sample)
+        else:
+            groups.append(_Group([], set(), [sample]))
     return [group for group in groups if group.valid or group.invalid]
 
 
@@ -86,9 +88,7 @@ def _pool(
         )
     )
     avoided = group.avoided.union(*(own.own_words(checked=checked) for own in group.invalid))
-    for source in fillers:
-        if len(words) < size:
-            words += distractors(source, avoided, seed, name)
+    words = filled(words, size, fillers, avoided, seed, name)
     if len(words) < size:
         raise LscgError(
             f"pools.shared.sizes has {size}, but the corpus has only {len(words)} words for a pool "

@@ -7,12 +7,11 @@ from scipy.stats import ttest_1samp
 
 from lscg.errors import LscgError
 from lscg.strategies import Prompts, Steering
-from pipeline import paths, schemas
+from pipeline import schemas
+from pipeline.command import load_params
 from pipeline.data.audit import count_mislabelled
 from pipeline.data.pools import build_pools
 from pipeline.data.shared_pools import build_shared_pools
-from pipeline.params import Params
-from pipeline.params.reading import read_config
 from pipeline.rates import clustered_interval, interval
 from pipeline.report.outcomes import paired_tests
 from pipeline.tasks import grid_of
@@ -79,7 +78,7 @@ def test_prompts_share_their_pool_as_a_prefix(template, pool_first):
 def test_a_grid_beyond_the_shared_pools_is_refused(workspace, changes, message):
     edit_params(workspace, {"word_checker.pools": "shared", **changes})
     with pytest.raises(LscgError, match=message):
-        grid_of("word-checker", read_config(paths.PARAMS, Params))
+        grid_of("word-checker", load_params())
 
 
 POOLS = pd.Series(np.arange(200) % 5)
