@@ -3,11 +3,13 @@ BIN := $(CURDIR)/.venv/bin
 
 export PATH := $(BIN):$(PATH)
 export DVC_NO_ANALYTICS := 1
+# Keeps freed matrices for reuse. Mapping them afresh costs a model on the CPU a tenth of its time.
+export GLIBC_TUNABLES ?= glibc.malloc.mmap_threshold=33554432:glibc.malloc.trim_threshold=1073741824
 ifneq ($(wildcard ../shared/data/mirror),)
 export LSCG_MIRROR ?= $(abspath ../shared/data/mirror)
 endif
 
-.PHONY: setup run studies rules demo sglang serve test lint pytest test-long test-sglang bench
+.PHONY: setup run studies chat-models rules demo sglang serve test lint pytest test-long test-sglang bench
 
 setup: .venv/.installed
 
@@ -30,6 +32,10 @@ run: setup
 
 studies: setup
 	.venv/bin/dvc repro studies/dvc.yaml
+	.venv/bin/dvc repro report
+
+chat-models: setup
+	.venv/bin/dvc repro studies/chat/dvc.yaml
 	.venv/bin/dvc repro report
 
 rules: setup

@@ -207,6 +207,7 @@ stages:
     outs:
       - models/late/network.safetensors
       - data/unseen_words.parquet
+      - data/doubts.parquet
       - metrics/plots/late_training.csv: {cache: false}
     metrics: [metrics/late.json: {cache: false}]
 
@@ -279,17 +280,20 @@ stages:
       - data/engines.json
       - data/pools
       - data/shortlists
+      - data/doubts.parquet
+      - models/late
       - ${word_checker.prompts}
       - plugins/engines
       - plugins/strategies
       - flows
       - lscg
       - pipeline/engines
+      - pipeline/filters
       - pipeline/store
       - pipeline/tasks
       - pipeline/rates.py
       - pipeline/tables.py
-    params: [models, word_checker]
+    params: [models, word_checker, late]
     outs: [data/word_checker.parquet, data/replies/word-checker.parquet: {persist: true}]
 
   score:
@@ -297,6 +301,7 @@ stages:
     deps:
       - data/word_checker.parquet
       - lscg
+      - pipeline/filters
       - pipeline/tasks
       - pipeline/rates.py
       - pipeline/tables.py
@@ -310,6 +315,7 @@ stages:
       - data/moderator_engines.json
       - data/pools
       - data/shortlists/focusnet.parquet
+      - data/shortlists/shared/focusnet.parquet
       - ${moderator.prompts}
       - plugins/engines
       - plugins/moderator_strategies

@@ -51,32 +51,27 @@ late:
   unseen_share: 0.1
   pool_size: 1000
   seed: 13
+  doubts: {lowest_score: 0.6, words: 2, sentences: 1000, sizes: [1000, 10000], untrained_share: 0.04}
 
 rag:
   top_k: 30
 
 models:
-  - name: google/flan-t5-base
+  - name: ibm-granite/granite-3.3-2b-instruct
     engine: embedded # or http, with a url; or sglang, with a server
     answer_mode: constrained # or tagged, as in the paper
-    max_tokens: 48
+    max_tokens: 256
+    concurrency: 32
 
 word_checker:
   strategies:
     # Add `seeds: 3` to one to run its cells three times, for the mean and the spread.
-    # flan-t5 can't read 1,000 words. That cell is here to count the prompt's tokens.
-    simple: {sizes: [1, 5, 10, 100, 1000], sentences: 100, temperature: 0.2}
-    cot: {sizes: [1, 10], sentences: 100, temperature: 0.4}
-    best_of_n: {sizes: [1, 10], sentences: 40, temperature: 0.4}
-    explicit: {sizes: [1, 10], sentences: 100, temperature: 0.4}
-    rag: {sizes: [10, 100, 1000], sentences: 100, temperature: 0.4}
-    focusnet: {sizes: [10, 100, 1000], sentences: 100, temperature: 0.4}
-    one_by_one: {sizes: [10, 100, 1000, 10000], sentences: 1000, temperature: 0}
-    one_by_one_oracle: {sizes: [1000], sentences: 1000, temperature: 0}
-    one_by_one_focusnet: {sizes: [1000], sentences: 100, temperature: 0}
-    late: {sizes: [1000, 10000], sentences: 100, temperature: 0.4}
-    oracle: {sizes: [1000], sentences: 100, temperature: 0.4}
-  pools: own # or shared
+    simple: {sizes: [1, 10, 100, 1000], sentences: 200, temperature: 0}
+    rag: {sizes: [1000], sentences: 200, temperature: 0}
+    focusnet: {sizes: [1000], sentences: 200, temperature: 0}
+    late: {sizes: [1000], sentences: 200, temperature: 0}
+  pools: shared # or own, as in the paper
+  on_shortlist: simple # the paper: cot
   judges: 3
   prompts: lscg/strategies/prompts
   seed: 13
@@ -87,9 +82,8 @@ moderator:
       engine: embedded # or http, with a url
       max_tokens: 96
   strategies:
-    simple: {sizes: [10, 100], sentences: 20, temperature: 0.2}
-    focusnet: {sizes: [100, 1000], sentences: 40, temperature: 0.4}
-    verified: {sizes: [1000], sentences: 200, temperature: 0.8}
+    # The paper's own, `simple` and `focusnet`, are under `chat_models`.
+    verified: {sizes: [1000], sentences: 40, temperature: 0.8}
   prompts: pipeline/moderator/prompts
   seed: 13
 
@@ -141,6 +135,60 @@ studies:
     sentences: 1000
     temperature: 0.4
     seed: 13
+  # For the extraction, and for Word Checker with these strategies.
+  models:
+    - {name: google/flan-t5-base, engine: embedded, answer_mode: constrained, max_tokens: 48}
+  strategies:
+    # flan-t5 can't read 1,000 words. That cell is here to count the prompt's tokens.
+    simple: {sizes: [1, 5, 10, 100, 1000], sentences: 100, temperature: 0.2}
+    cot: {sizes: [1, 10], sentences: 100, temperature: 0.4}
+    best_of_n: {sizes: [1, 10], sentences: 40, temperature: 0.4}
+    explicit: {sizes: [1, 10], sentences: 100, temperature: 0.4}
+    rag: {sizes: [10, 100, 1000], sentences: 100, temperature: 0.4}
+    focusnet: {sizes: [10, 100, 1000], sentences: 100, temperature: 0.4}
+    one_by_one: {sizes: [10, 100, 1000, 10000], sentences: 1000, temperature: 0}
+    one_by_one_oracle: {sizes: [1000], sentences: 1000, temperature: 0}
+    one_by_one_focusnet: {sizes: [1000], sentences: 100, temperature: 0}
+    late: {sizes: [1000, 10000], sentences: 100, temperature: 0.4}
+    oracle: {sizes: [1000], sentences: 100, temperature: 0.4}
+
+# For `make chat-models` only. Each part is a grid of Word Checker.
+chat_models:
+  parts:
+    verdicts:
+      models:
+        - &granite {name: ibm-granite/granite-3.3-2b-instruct, engine: embedded, answer_mode: constrained, max_tokens: 256, concurrency: 32}
+        - &smollm {name: HuggingFaceTB/SmolLM3-3B, engine: embedded, thinking: false, answer_mode: constrained, max_tokens: 256, concurrency: 32}
+      on_shortlist: simple
+      strategies:
+        simple: &verdicts {sizes: [10, 100, 500, 1000], sentences: 200, temperature: 0}
+        rag: *verdicts
+        focusnet: *verdicts
+        late: *verdicts
+    own_pools:
+      models: [*granite]
+      pools: own
+      strategies:
+        simple: {sizes: [100], sentences: 100, temperature: 0}
+    largest_pools:
+      models: [*granite, *smollm]
+      pools: own
+      strategies:
+        late: {sizes: [10000], sentences: 1000, temperature: 0}
+    untrained_words:
+      models: [*granite, *smollm]
+      pools: unseen
+      strategies:
+        late: {sizes: [1000], sentences: 1000, temperature: 0}
+  moderator:
+    models:
+      - {name: ibm-granite/granite-3.3-2b-instruct, engine: embedded, max_tokens: 96, concurrency: 32}
+    strategies:
+      simple: {sizes: [1000], sentences: 100, temperature: 0.2}
+      focusnet: {sizes: [1000], sentences: 100, temperature: 0.4}
+      verified: {sizes: [1000], sentences: 100, temperature: 0.8}
+  paper_encoder: sentence-transformers/all-mpnet-base-v2
+  seed: 13
 
 # For `make rules` only.
 rules:

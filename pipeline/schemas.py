@@ -129,6 +129,12 @@ SHORTLISTS = _table(
     {"size": count(1), "id": count(), "best": words(minimum=1), "kept": words(minimum=0)},
     key=["size", "id"],
 )
+DOUBTS = _table(
+    "doubts",
+    {"untrained": Column(bool), "size": count(1), "id": count(), "invalid": Column(bool)}
+    | {"word": text(), "match": text(), "score": Column(float)},
+    key=["untrained", "size", "id", "word"],
+)
 CASES = DataFrameSchema(
     {"id": count(), "sentence": text(), "words": words(minimum=1)},
     Check(_has_rows),

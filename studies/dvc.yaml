@@ -133,6 +133,31 @@ stages:
       - pipeline/rates.py
       - pipeline/tables.py
       - pipeline/stages/score.py
-    params: [studies.extraction, models, word_checker.prompts]
+    params: [studies, models, word_checker.prompts]
     outs: [data/studies/extractions.parquet: {cache: false}]
     metrics: [metrics/extraction.json: {cache: false}]
+
+  small_models:
+    wdir: ..
+    cmd:
+      - ${python} -m flows.stage small-models
+      - ${python} -m pipeline.stages score small-models
+    deps:
+      - data/pools
+      - data/shortlists
+      - data/doubts.parquet
+      - models/late
+      - ${word_checker.prompts}
+      - plugins
+      - flows
+      - lscg
+      - pipeline/engines
+      - pipeline/filters
+      - pipeline/store
+      - pipeline/tasks
+      - pipeline/rates.py
+      - pipeline/tables.py
+      - pipeline/stages/score.py
+    params: [studies, models, word_checker, late, score]
+    outs: [data/studies/small_models.parquet: {cache: false}]
+    metrics: [metrics/small_models.json: {cache: false}]

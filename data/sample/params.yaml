@@ -45,6 +45,7 @@ late:
   unseen_share: 0.25
   pool_size: 100
   seed: 13
+  doubts: {lowest_score: 0.6, words: 2, sentences: 20, sizes: [100], untrained_share: 0.15}
 
 rag:
   top_k: 30

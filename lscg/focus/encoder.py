@@ -7,17 +7,21 @@ import numpy as np
 from sentence_transformers import SentenceTransformer
 
 from lscg.focus.protocol import Vectors
-from lscg.pretrained import best_device, loading
+from lscg.pretrained import best_device, loading, scoring_dtype
 
 logger = logging.getLogger(__name__)
 
 
 class FrozenEncoder:
-    def __init__(self, name: str, *, batch_size: int = 128) -> None:
+    def __init__(self, name: str, *, batch_size: int = 128, rounded: bool = False) -> None:
+        """`rounded` allows half precision, where the CPU is faster with it."""
         self.name = name
         self._batch_size = batch_size
         with loading(name):
             self._model = SentenceTransformer(name, device=str(best_device()))
+        self._half = rounded and scoring_dtype() == "bfloat16"
+        if self._half:
+            self._model.bfloat16()
 
     def encode(self, texts: Sequence[str]) -> Vectors:
         self._warn_of_long_texts(texts)
@@ -27,7 +31,9 @@ class FrozenEncoder:
             normalize_embeddings=True,
             show_progress_bar=len(texts) > self._batch_size,
         )
-        return np.asarray(vectors, dtype=np.float32)
+        vectors = np.asarray(vectors, dtype=np.float32)
+        # Half precision leaves their lengths a little off.
+        return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True) if self._half else vectors
 
     def _warn_of_long_texts(self, texts: Sequence[str]) -> None:
         limit = self._model.max_seq_length

@@ -1,6 +1,8 @@
 """Phase 3: a Random Forest that says whether a word is in a sentence, and its threshold."""
 
 import math
+import os
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Literal
 
@@ -14,6 +16,7 @@ from lscg.focus.protocol import Vectors
 Features = Literal["concat", "concat_cosine"]
 
 _TREES_PER_STEP = 10
+_ROWS_IN_CACHE = 2000
 
 
 @dataclass(frozen=True)
@@ -24,9 +27,17 @@ class Head:
 
     def scores(self, sentences: Vectors, words: Vectors) -> NDArray[np.float64]:
         """For each pair of rows, the probability that the word is in the sentence."""
-        probabilities = self.forest.predict_proba(pair_features(sentences, words, self.features))
-        # Threads add up the trees in any order; rounding keeps that out of ties and thresholds.
-        return np.asarray(probabilities[:, 1].round(9))
+        pairs = pair_features(sentences, words, self.features).astype(np.float32, copy=False)
+        # Twice as fast as the forest's own method, which takes each tree through all the rows.
+        steps = np.array_split(pairs, 1 + len(pairs) // _ROWS_IN_CACHE)
+        with ThreadPoolExecutor(os.cpu_count()) as threads:
+            votes = np.concatenate(list(threads.map(self._votes, steps)))
+        # Rounding keeps the order of the sum out of ties and thresholds.
+        return (votes / len(self.forest.estimators_)).round(9)
+
+    def _votes(self, pairs: Vectors) -> NDArray[np.float64]:
+        trees = [estimator.tree_ for estimator in self.forest.estimators_]
+        return np.asarray(sum(tree.value[tree.apply(pairs), 0, 1] for tree in trees))
 
 
 def pair_features(sentences: Vectors, words: Vectors, features: Features) -> Vectors:

@@ -71,12 +71,21 @@ class Late:
             window = self._remembered(words[start : start + _WINDOW + overlap])
             for length, (positions, vectors) in self._index.items():
                 if length <= len(window):
-                    best[positions] = best[positions].maximum(_best_span(window, vectors))
+                    spans = _span_scores(window, vectors)
+                    best[positions] = best[positions].maximum(spans.amax(dim=0))
         scores = best.cpu().numpy()
         try:
             return scores if pool is None else scores[[self._positions[text] for text in pool]]
         except KeyError as missing:
             raise LscgError(f"the constraint {missing} is not in the index") from None
+
+    @torch.inference_mode()
+    def best_match(self, text: str, constraint: str) -> str:
+        """The words of the text that gave the constraint its score, which must be a cosine."""
+        words, phrase = words_of(text), words_of(constraint)
+        vectors = [vector[None] for vector in self._remembered(phrase)]
+        start = int(_span_scores(self._remembered(words), vectors).argmax())
+        return " ".join(words[start : start + len(phrase)])
 
     def forget_words(self) -> None:
         self._seen = {}
@@ -111,8 +120,8 @@ class Late:
         }
 
 
-def _best_span(text: Tensor, phrases: list[Tensor]) -> Tensor:
-    """Each phrase's best span of the text. A span matches as well as its worst word does."""
+def _span_scores(text: Tensor, phrases: list[Tensor]) -> Tensor:
+    """A row for each span and a column for each phrase. A span is as good as its worst word."""
     spans = len(text) - len(phrases) + 1
     cosines = [text[place : place + spans] @ words.T for place, words in enumerate(phrases)]
-    return torch.stack(cosines).amin(dim=0).amax(dim=0)
+    return torch.stack(cosines).amin(dim=0)

@@ -28,6 +28,13 @@ def parse_verdict(text: str) -> bool | None:
     return _VERDICTS.get(answer.strip(_DECORATION).lower())
 
 
+def parse_probability(text: str) -> float | None:
+    """Read the reply to a weighed request: the probability of True, or a verdict as 1 or 0."""
+    if re.fullmatch(r"0\.\d+|1\.0|\d(\.\d+)?e-\d+", text):
+        return float(text)
+    return None if (verdict := parse_verdict(text)) is None else float(verdict)
+
+
 def parse_conclusion(text: str) -> bool | None:
     """Read the verdict that reasoning ends on, where it is beyond doubt: not in "it isn't true"."""
     found = _CONCLUSION.search(without_thinking(text))

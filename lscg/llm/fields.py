@@ -15,8 +15,9 @@ _RENAMED = {"max_tokens": "max_completion_tokens"}
 _EXPENDABLE = (
     *("top_p", "frequency_penalty", "presence_penalty", "top_k", "min_p", "repetition_penalty"),
     *("seed", "reasoning_effort", TEMPLATE_VARIABLES, "logit_bias", "regex", "response_format"),
-    *("max_tokens", "temperature"),
+    *("logprobs", "top_logprobs", "max_tokens", "temperature"),
 )
+_TOGETHER = ("logprobs", "top_logprobs")
 
 logger = logging.getLogger(__name__)
 
@@ -82,7 +83,8 @@ class Fields:
         """Rename or drop the field that was refused, unless the user set it."""
         for field in _EXPENDABLE:
             if field in sent and field not in self._own and refusal.is_of_field(field):
-                self.changed[field] = _RENAMED.get(field)
+                for own in _TOGETHER if field in _TOGETHER else (field,):
+                    self.changed[own] = _RENAMED.get(own)
                 return True
         return False
 

@@ -5,6 +5,7 @@ import logging
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Future
+from dataclasses import replace
 from functools import cached_property, partial
 from itertools import islice
 from queue import SimpleQueue
@@ -17,7 +18,7 @@ from lscg.llm.client import NO_SUCH_ROUTE, Client
 from lscg.llm.fields import Fields
 from lscg.llm.openai_format import NullContentError, ServedModel
 from lscg.llm.ordering import cache_order
-from lscg.llm.protocol import REFUSED, TOO_LONG, Reply, Request
+from lscg.llm.protocol import REFUSED, STOP, TOO_LONG, Reply, Request
 from lscg.llm.served_models import find_model, not_served
 
 _TRIES_OF_NULL_CONTENT = 3
@@ -146,10 +147,16 @@ class HttpEngine:
         self._fields.report(str(self._client.address))
         limit = body.get("max_completion_tokens") or body.get("max_tokens")
         reply = openai_format.read_reply(response.content, latency_s, limit)
-        if served.is_sglang or not openai_format.was_cut(request, reply.prompt_tokens):
+        if not served.is_sglang and openai_format.was_cut(request, reply.prompt_tokens):
+            self._warn("cut a prompt, which counts as too long: raise its context length")
+            return Reply("", TOO_LONG, reply.prompt_tokens, 0, latency_s)
+        if not (request.weighed and reply.finish_reason == STOP):
             return reply
-        self._warn("cut a prompt, which counts as too long: raise its context length")
-        return Reply("", TOO_LONG, reply.prompt_tokens, 0, latency_s)
+        probability = openai_format.first_choices_probability(response.content, request.choices)
+        if probability is None:
+            self._warn("gives no log-probabilities, so each of its answers counts as certain")
+            return reply
+        return replace(reply, text=repr(probability))
 
     async def _tokens_to_suppress(self, banned: Sequence[str], served: ServedModel) -> set[int]:
         if not (served.is_sglang and (texts := texts_to_tokenise(banned))):

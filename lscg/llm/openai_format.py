@@ -1,8 +1,9 @@
 """The requests and responses of OpenAI's chat API, and SGLang's additions to them."""
 
 import json
+import math
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, Field
@@ -11,6 +12,8 @@ from lscg.llm.protocol import LENGTH, REFUSED, STOP, Reply, Request
 
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 _BAN_BIAS = -100
+# The most that every server gives.
+_ALTERNATIVES = 5
 _PIECE = re.compile(r"\w+|[^\w\s]+")
 # No server has a smaller window, so a lower count is one of something else.
 _SMALLEST_WINDOW = 128
@@ -91,6 +94,16 @@ class _Choice(BaseModel):
     finish_reason: str | None = None
 
 
+class _Token(BaseModel):
+    token: str
+    logprob: float | None = None
+    top_logprobs: list["_Token"] = []
+
+
+class _Logprobs(BaseModel):
+    content: list[_Token]
+
+
 class _PromptDetails(BaseModel):
     cached_tokens: _Count | None = None
 
@@ -130,6 +143,8 @@ def chat_body(
     # A server takes one grammar at a time, and the choices are the stricter.
     if request.json_schema and not request.choices:
         body["response_format"] = _response_format(json.loads(request.json_schema))
+    if request.weighed:
+        body |= {"logprobs": True, "top_logprobs": _ALTERNATIVES}
     if suppressed:
         body["logit_bias"] = {str(token): _BAN_BIAS for token in sorted(suppressed)}
     return body
@@ -196,6 +211,27 @@ def read_reply(body: bytes, latency_s: float, max_tokens: object = None) -> Repl
     if text is None and not reply.reasoning and reply.completion_tokens != 1:
         raise NullContentError(reply)
     return reply
+
+
+def first_choices_probability(body: bytes, choices: Sequence[str]) -> float | None:
+    """Read at the token that opens the answer, in a reply that `read_reply` took."""
+
+    def opened_by(token: _Token) -> str | None:
+        text = token.token.strip(' \n":')
+        opened = [choice for choice in choices if text and choice.startswith(text)]
+        return opened[0] if len(opened) == 1 else None
+
+    try:
+        tokens = _Logprobs.model_validate(json.loads(body)["choices"][0].get("logprobs")).content
+    except ValueError:
+        return None
+    # The last, since thinking may come before the answer.
+    answer = next(filter(opened_by, reversed(tokens)), None)
+    shares = dict.fromkeys(choices, 0.0)
+    for token in answer.top_logprobs if answer else ():
+        if (choice := opened_by(token)) and token.logprob is not None and token.logprob <= 1:
+            shares[choice] += math.exp(token.logprob)
+    return shares[choices[0]] / total if (total := sum(shares.values())) else None
 
 
 def _one_of(choices: tuple[str, ...]) -> dict[str, Any]:

@@ -30,6 +30,9 @@ class Request:
     """Words to keep out of the reply, as far as the engine can. The reply still needs checking."""
     json_schema: str = ""
     """If any, the schema of the reply, as JSON. Only servers enforce it."""
+    weighed: bool = False
+    """Asks for the first choice's probability as the reply's text. An engine that can't tell it
+    gives a choice, as usual."""
 
     @property
     def messages(self) -> list[dict[str, str]]:

@@ -10,9 +10,19 @@ from lscg.llm.answers import parse_verdict
 from lscg.llm.protocol import LENGTH, UNREAD, Engine, Reply, Request
 from lscg.strategies._steering import Steering
 
-Ending = Literal["reply", "conclusion", "any_reply", "empty_shortlist", "unreadable_shortlist"]
+Ending = Literal[
+    "reply",
+    "conclusion",
+    "any_reply",
+    "empty_shortlist",
+    "unreadable_shortlist",
+    "sure_word",
+    "confirmed",
+    "dismissed",
+]
 """Where the verdict is: the last reply; its last words; any reply that says True; "valid", with no
-word left; or nowhere."""
+word left; or nowhere. The last three are verdicts: "invalid" by the filter alone, and "invalid" or
+"valid" by the model's probabilities for the filter's doubtful words."""
 
 Dialogue = Generator[list[Request], list[Reply], Ending]
 """Yields each step's requests and is sent their replies."""

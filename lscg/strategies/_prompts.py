@@ -18,6 +18,7 @@ _CASE = {"sentence": "A dog runs.", "words": ["dog", "cat"]}
 _TRIAL_VALUES: dict[str, dict[str, object]] = {
     "verdict": {"question": "Is it?", "reasoning": "It is."},
     "examples": {},
+    "doubt": {"word": "swim", "match": "swam"},
     "jury": {**_CASE, "opinions": ["It is."]},
 }
 

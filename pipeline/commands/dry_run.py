@@ -118,12 +118,18 @@ def plan(params: Params, is_built: Callable[[str], bool]) -> pd.DataFrame:
         # With the filter's name, or they would pass for another strategy's calls.
         return [[*words[: params.rag.top_k - 1], name] for words in pools["words"]]
 
+    def can_count(grid: Grid, strategy: str) -> bool:
+        if unbuilt := [stage for stage in grid.needs_of(strategy) if not is_built(stage)]:
+            logger.warning("%s is left out until `dvc repro %s` has run", strategy, unbuilt[0])
+        return not unbuilt
+
     counted: set[str] = set()
     rows: list[dict[str, object]] = []
     with Store(paths.STORE, read_only=True) as store:
         for grid in (grid_of(name, params) for name in ("word-checker", "language-moderator")):
             inputs = replace(grid.inputs, shortlists=partial(shortlists, grid.inputs))
-            rows += _rows(replace(grid, inputs=inputs), store, counted)
+            ready = {name: own for name, own in grid.strategies.items() if can_count(grid, name)}
+            rows += _rows(replace(grid, inputs=inputs, strategies=ready), store, counted)
     return pd.DataFrame(rows)
 
 

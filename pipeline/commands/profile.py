@@ -12,6 +12,12 @@ from lscg.textfile import read_text
 from pipeline import paths
 from pipeline.commands import require_workspace
 
+_FORESTS = {
+    "concat": "the paper's, which reads the two vectors alone",
+    "concat_cosine": "lscg's, which also reads the vectors' cosine. The paper's is far weaker: "
+    "set head.features to concat for it",
+}
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("name", metavar="NAME", help="a file in profiles/, such as paper")
@@ -31,8 +37,9 @@ def run(args: argparse.Namespace) -> int:
         return CLEAN
     with replacing(paths.PARAMS) as draft:
         draft.write_text(text, encoding="utf-8")
-        load_params(draft)
+        features = load_params(draft).head.features
         backups = (Path(f"params.yaml.{number}.bak") for number in count(1))
         backup = shutil.copy(paths.PARAMS, next(file for file in backups if not file.exists()))
     notify(f"params.yaml now has the profile {args.name}. The old one is {backup}")
+    notify(f"FoCusNet's forest is {_FORESTS[features]}")
     return CLEAN

@@ -12,7 +12,7 @@ from lscg.words.wordlist import WordList, entries_in
 from pipeline.data.pools import build_pools
 
 # A pool leaves out its sentence's own words, so it needs this many more than it holds.
-_SPARE_WORDS = 50
+SPARE_WORDS = 50
 
 
 def choose_unseen(pool_words: Collection[str], *, share: float, seed: int) -> list[str]:
@@ -41,6 +41,14 @@ def training_matches(texts: Iterable[str], unseen: Iterable[str]) -> dict[str, s
     return {word: matches & kept for word, matches in found.items() if word in kept}
 
 
+def validation_sentences(commonnet: pd.DataFrame, unseen: Iterable[str]) -> pd.DataFrame:
+    """Sentences that nothing is trained or tested on, shaped as the test set is."""
+    hidden, rows = set(unseen), commonnet[commonnet["part"] == "validation"]
+    concepts = rows.groupby("text")["words"].agg(lambda sets: sorted(set().union(*sets) - hidden))
+    sentences = pd.DataFrame({"sentence": concepts.index, "concepts": list(concepts)})
+    return sentences.assign(id=range(len(sentences)), split="validation")
+
+
 def validation_pools(
     commonnet: pd.DataFrame,
     vocabulary: Sequence[str],
@@ -49,18 +57,18 @@ def validation_pools(
     unseen: Iterable[str],
     size: int,
     seed: int,
+    sentences: int | None = None,
 ) -> pd.DataFrame:
-    """Pools built as the test sets are, from sentences that nothing is trained or tested on."""
+    """Pools built as the test sets are, for the validation sentences or so many of them."""
     hidden = set(unseen)
     vocabulary, lemmas = ([w for w in words if w not in hidden] for words in (vocabulary, lemmas))
-    if size + _SPARE_WORDS > (available := len(vocabulary) + len(lemmas)):
-        size = max(1, available - _SPARE_WORDS)
-    rows = commonnet[commonnet["part"] == "validation"]
-    concepts = rows.groupby("text")["words"].agg(lambda sets: sorted(set().union(*sets) - hidden))
-    sentences = pd.DataFrame({"sentence": concepts.index, "concepts": list(concepts)})
-    sentences = sentences.assign(id=range(len(sentences)), split="validation")
+    if size + SPARE_WORDS > (available := len(vocabulary) + len(lemmas)):
+        size = max(1, available - SPARE_WORDS)
+    chosen = validation_sentences(commonnet, hidden)
+    if sentences is not None and sentences < len(chosen):
+        chosen = chosen.sample(sentences, random_state=seed)
     return build_pools(
-        sentences, vocabulary, sizes=[size], checked=True, seed=seed, extra_words=lemmas
+        chosen, vocabulary, sizes=[size], checked=True, seed=seed, extra_words=lemmas
     )[size]
 
 

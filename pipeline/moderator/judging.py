@@ -25,8 +25,9 @@ def judge_rewrites(
 
 
 def _infractions(rewrites: pd.DataFrame) -> list[list[str]]:
+    shared = "pool_id" in rewrites
     pools = {
-        size: read_table(paths.pool(size), schemas.POOL).set_index("id")["words"]
+        size: read_table(paths.pool(size, shared=shared), schemas.POOL).set_index("id")["words"]
         for size in rewrites["size"].unique()
     }
     found = (

@@ -10,6 +10,7 @@ from pipeline.moderator.prompting import Status
 ROW = DataFrameSchema(
     {
         "invalid": Column(bool),
+        "pool_id": schemas.pool_id(),
         "source": schemas.text(),
         "status": schemas.one_of(*get_args(Status)),
         "text": Column(str),

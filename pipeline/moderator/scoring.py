@@ -7,7 +7,7 @@ import pandas as pd
 
 from lscg.errors import LscgError
 from pipeline import paths
-from pipeline.rates import rate_figures
+from pipeline.rates import clustered_interval, rate_figures
 
 RATES = ("detected", "infraction_free", "semantically_valid", "true_negative")
 _COUNTED = ("unparsed", "too_long", "masked", "failed")
@@ -32,6 +32,9 @@ def score_rewrites(cell: pd.DataFrame, *, threshold: float, confidence: float) -
     scores: dict[str, float] = {"n_invalid": len(invalid), "n_valid": len(valid)}
     for name, hit in hits.items():
         scores |= rate_figures(name, hit, confidence)
+        if "pool_id" in cell and len(hit):
+            low, high = clustered_interval(hit, cell["pool_id"][hit.index], confidence)
+            scores |= {f"{name}_ci_low": low, f"{name}_ci_high": high}
     scores |= {f"n_{status}": int((cell["status"] == status).sum()) for status in _COUNTED}
     return scores | {"n_judge_failures": int((infraction_free & invalid["score"].isna()).sum())}
 

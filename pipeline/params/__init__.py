@@ -18,14 +18,19 @@ from pydantic import (
     model_validator,
 )
 
+from pipeline.params.cells import Cells as Cells
+from pipeline.params.cells import PoolKind, Strategies
+from pipeline.params.cells import StrategyGrid as StrategyGrid
 from pipeline.params.models import CheckerModel as CheckerModel
 from pipeline.params.models import Model as Model
 from pipeline.params.models import RequestFields, Url
 from pipeline.params.reading import Name, Positive, Section, Seed, Sizes
-from pipeline.params.studies import Studies
+from pipeline.params.studies import ChatModels, Studies
 
 BUILT_IN_FILTERS = ("rag", "focusnet", "late")
 BUILT_IN_TASKS = ("word-checker", "language-moderator", "word-extraction", "rule-violations")
+# Later ones, which yield to a user's task of the same name.
+STUDY_TASKS = ("small-models", "chat-moderator")
 # The names of their sections and stages.
 TASK_ALIASES = {
     "word_checker": "word-checker",
@@ -76,7 +81,6 @@ def _timezone(value: str) -> str:
 
 File = Annotated[str, AfterValidator(_existing_file)]
 Slug = Annotated[str, AfterValidator(_slug)]
-Temperature = Annotated[float, Field(ge=0, le=2)]
 
 
 class Sources(Section):
@@ -141,6 +145,16 @@ class Rag(Section):
     top_k: PositiveInt
 
 
+class Doubts(Section):
+    """How the strategy `late` has a model decide the filter's doubtful words."""
+
+    lowest_score: Annotated[float, Field(ge=-1, lt=1)]
+    words: PositiveInt
+    sentences: Annotated[int, Field(ge=4)]
+    sizes: Sizes
+    untrained_share: Annotated[float, Field(ge=0, lt=1)]
+
+
 class Late(Section):
     hidden_size: PositiveInt
     embedding_size: PositiveInt
@@ -151,24 +165,7 @@ class Late(Section):
     unseen_share: Annotated[float, Field(ge=0, lt=1)]
     pool_size: PositiveInt
     seed: Seed
-
-
-class Cells(Section):
-    """A strategy's part of a grid. Without `sizes` and `sentences`, it takes every case."""
-
-    sizes: Sizes | None = None
-    sentences: PositiveInt | None = None
-    temperature: Temperature = 0
-    seeds: Annotated[int, Field(ge=1, le=1000)] = 1
-
-
-class StrategyGrid(Cells):
-    sizes: Sizes
-    sentences: PositiveInt
-    temperature: Temperature
-
-
-Strategies = Annotated[dict[Name, StrategyGrid], Field(min_length=1)]
+    doubts: Doubts | None = None
 
 
 class WordChecker(Section):
@@ -176,7 +173,8 @@ class WordChecker(Section):
     judges: PositiveInt
     prompts: Name
     seed: Seed
-    pools: Literal["own", "shared"] = "own"
+    pools: PoolKind = "own"
+    on_shortlist: Name = "cot"
 
 
 class Moderator(Section):
@@ -184,6 +182,7 @@ class Moderator(Section):
     strategies: Strategies
     prompts: Name
     seed: Seed
+    pools: PoolKind = "own"
 
 
 class Judge(Section):
@@ -285,6 +284,7 @@ class Params(Section):
     # An older file without these still loads, and the first stage that needs one says so.
     late: Late | None = None
     studies: Studies | None = None
+    chat_models: ChatModels | None = None
     rules: Rules | None = None
     schedule: Schedule | None = None
     filters: dict[Slug, File] = Field(default_factory=dict)
@@ -297,6 +297,11 @@ class Params(Section):
             "moderator.models": self.moderator.models,
         }
         lists |= {f"tasks.{name}.models": own.models or [] for name, own in self.tasks.items()}
+        if self.studies and self.studies.models:
+            lists["studies.models"] = self.studies.models
+        if study := self.chat_models:
+            lists["chat_models.moderator.models"] = study.moderator.models
+            lists |= {f"chat_models.parts.{n}.models": own.models for n, own in study.parts.items()}
         for key, models in lists.items():
             if len({model.title for model in models}) < len(models):
                 raise ValueError(f"{key}: a name is repeated; give one of those entries an alias")

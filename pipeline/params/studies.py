@@ -1,9 +1,11 @@
-"""The shape of the `studies` section of params.yaml."""
+"""The shape of the sections `studies` and `chat_models` of params.yaml."""
 
-from typing import Annotated
+from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field, PositiveInt
+from pydantic import AfterValidator, Field, PositiveInt, model_validator
 
+from pipeline.params.cells import Strategies
+from pipeline.params.models import CheckerModel, Model
 from pipeline.params.reading import Name, Positive, Section, Seed, Sizes, distinct
 
 Positives = Annotated[list[Positive], Field(min_length=1), AfterValidator(distinct)]
@@ -56,3 +58,45 @@ class Studies(Section):
     ablation: Ablation
     search: Search
     extraction: Extraction
+    models: Annotated[list[CheckerModel], Field(min_length=1)] | None = None
+    """Without any, the studies ask the default run's."""
+    strategies: Strategies | None = None
+
+
+class Part(Section):
+    """A grid of Word Checker."""
+
+    models: Annotated[list[CheckerModel], Field(min_length=1)]
+    strategies: Strategies
+    pools: Literal["shared", "own", "unchecked", "unseen"] = "shared"
+    on_shortlist: Name = "cot"
+
+    def title_of(self, strategy: str) -> str:
+        """What the metrics call it."""
+        return strategy if self.pools == "shared" else f"{strategy}_{self.pools}"
+
+
+class ChatModerator(Section):
+    models: Annotated[list[Model], Field(min_length=1)]
+    strategies: Strategies
+
+
+class ChatModels(Section):
+    parts: Annotated[dict[Name, Part], Field(min_length=1)]
+    moderator: ChatModerator
+    paper_encoder: Name
+    seed: Seed
+
+    @model_validator(mode="after")
+    def _cells_differ(self) -> Self:
+        owners: dict[str, str] = {}
+        for name, part in self.parts.items():
+            for cell in (
+                f"{model.title}, {part.title_of(strategy)} at {size}"
+                for model in part.models
+                for strategy, own in part.strategies.items()
+                for size in own.sizes
+            ):
+                if owners.setdefault(cell, name) != name:
+                    raise ValueError(f"the parts {owners[cell]} and {name} both have {cell}")
+        return self

@@ -20,8 +20,10 @@ from pipeline.report.canvas import (
 from pipeline.report.results import Figures, answered, by_size, main_rate
 
 _HEADLINE = {
+    "late": "Late interaction's shortlist",
     "one_by_one": "Late interaction, then one word at a time",
     "focusnet": "FoCusNet's shortlist in one prompt",
+    "rag": "Retrieval's shortlist in one prompt",
     "simple": "The whole pool in one prompt",
 }
 _BIN_LABELS = {"zero": "0", "under_half": "< 0.5", "half": "0.5", "over_half": "> 0.5", "all": "1"}

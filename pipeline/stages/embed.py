@@ -8,7 +8,7 @@ from pipeline.tables import read_table, read_words
 
 
 def main(params: Params) -> None:
-    encoder = FrozenEncoder(params.embed.encoder)
+    encoder = FrozenEncoder(params.embed.encoder, rounded=True)
     commonnet = read_table(paths.COMMONNET, schemas.COMMONNET)
     holdout = read_table(paths.HOLDOUT, schemas.HOLDOUT)
     words = set(read_words(paths.VOCABULARY))

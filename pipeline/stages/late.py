@@ -1,6 +1,7 @@
 """Train the late-interaction filter, and set its threshold on the validation sentences."""
 
 import math
+from functools import partial
 from itertools import chain
 
 import numpy as np
@@ -16,12 +17,16 @@ from lscg.focus.late_training import best_threshold, train_late
 from lscg.focus.protocol import Encoder
 from lscg.pretrained import best_device
 from pipeline import paths, schemas
+from pipeline.filters.doubts import as_table, candidates_table
 from pipeline.filters.embeddings import read_embeddings
 from pipeline.filters.late_data import (
+    SPARE_WORDS,
     choose_unseen,
     count_words,
     training_matches,
+    unseen_pools,
     validation_pools,
+    validation_sentences,
 )
 from pipeline.params import Params
 from pipeline.params.reading import required
@@ -35,11 +40,15 @@ def main(params: Params) -> None:
     lemmas = read_words(paths.LEMMAS)
     encoder = read_embeddings(paths.WORD_EMBEDDINGS)
     unseen = choose_unseen(vocabulary + lemmas, share=settings.unseen_share, seed=settings.seed)
+    # The next words of the same draw, which stand in for unseen ones when thresholds are set.
+    share = settings.unseen_share + (settings.doubts.untrained_share if settings.doubts else 0)
+    untrained = choose_unseen(vocabulary + lemmas, share=share, seed=settings.seed)
     counts = count_words(commonnet)
-    matches = training_matches([*counts, *vocabulary, *lemmas], unseen)
-    pools = validation_pools(
-        commonnet, vocabulary, lemmas, unseen=unseen, size=settings.pool_size, seed=settings.seed
+    matches = training_matches([*counts, *vocabulary, *lemmas], untrained)
+    pools_of = partial(
+        validation_pools, commonnet, vocabulary, lemmas, unseen=unseen, seed=settings.seed
     )
+    pools = pools_of(size=settings.pool_size)
 
     torch.manual_seed(settings.seed)
     network = LateNetwork(
@@ -48,7 +57,7 @@ def main(params: Params) -> None:
         hidden_size=settings.hidden_size,
         embedding_size=settings.embedding_size,
     ).to(best_device())
-    untrained = _calibrate(network, encoder, pools)
+    first_accuracy = _calibrate(network, encoder, pools)
     training = settings.model_dump(
         include={"learning_rate", "epochs", "batch_size", "hard_negatives", "seed"}
     )
@@ -62,6 +71,19 @@ def main(params: Params) -> None:
 
     save_network(network, paths.LATE)
     write_table(pd.DataFrame({"word": unseen}, dtype=str), paths.UNSEEN_WORDS, schemas.WORDS)
+    doubts = as_table([])
+    if own := settings.doubts:
+        sets = [(False, pools_of(size=size, sentences=own.sentences)) for size in own.sizes]
+        stand_ins = sorted(set(untrained) - set(unseen))
+        for table in unseen_pools(
+            validation_sentences(commonnet, unseen),
+            stand_ins,
+            sizes=[max(1, len(stand_ins) - SPARE_WORDS)],
+            seed=settings.seed,
+        ).values():
+            sets.append((True, table.head(own.sentences)))
+        doubts = candidates_table(network, encoder, sets, own)
+    write_table(doubts, paths.DOUBTS, schemas.DOUBTS)
     metrics = {
         "parameters": sum(weights.numel() for weights in network.parameters()),
         "training_words": len(matches),
@@ -69,7 +91,7 @@ def main(params: Params) -> None:
         "validation_sentences": len(pools),
         "validation_pool_size": len(pools["words"][0]),
         "threshold": float(network.threshold),
-        "untrained_validation_accuracy": untrained,
+        "untrained_validation_accuracy": first_accuracy,
         **curve[-1],
     }
     write_json(metrics, paths.metrics("late"))

@@ -7,8 +7,9 @@ import pandas as pd
 from pipeline import paths, schemas
 from pipeline.params import Params
 from pipeline.report import charts
-from pipeline.report.outcomes import failures_of, paired_tests, wrong
+from pipeline.report.outcomes import failures_of, wrong
 from pipeline.report.page import render_page
+from pipeline.report.paired import paired_tests
 from pipeline.report.results import Figures, answered, read_metrics
 from pipeline.store.exports import exchanges_in
 from pipeline.tables import read_table, write_plot
@@ -16,6 +17,7 @@ from pipeline.tasks import verdicts
 
 _METRICS = ("data", "filters", "late_unseen", "baselines", "word_checker", "judge", "moderator")
 _STUDIES = ("studies", "ablation", "search", "unchecked", "extraction", "rules")
+_STUDIES += ("small_models", "chat_models", "chat_tests", "chat_moderator")
 
 
 def main(params: Params) -> None:

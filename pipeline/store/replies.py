@@ -99,6 +99,7 @@ def call_key(model: str, request: Request) -> str:
         request.examples,
         sorted(set(request.banned)),
         request.json_schema,
+        *(["weighed"] if request.weighed else []),
     ]
     return hashlib.sha256(json.dumps(identity).encode()).hexdigest()
 
@@ -180,7 +181,8 @@ class Store:
         row = {
             "key": call_key(model, request),
             "model": model,
-            **vars(request),
+            # The key and the reply show whether it was weighed.
+            **{name: value for name, value in vars(request).items() if name != "weighed"},
             **{name: answer[name] for name in _REPLY},
             "context_window": context_window,
             "finished_at": time.time(),

@@ -122,7 +122,13 @@ class Grid:
     def stages(self) -> list[str]:
         """The DVC stages that these cells need."""
         filters = {own for name in self.strategies if (own := self.strategy(name).filter)}
-        return self.inputs.stages(sorted(filters)) + ([self.judging.needs] if self.judging else [])
+        stages = self.inputs.stages(sorted(filters))
+        stages += [stage for name in self.strategies for stage in self.needs_of(name)]
+        return stages + ([self.judging.needs] if self.judging else [])
+
+    def needs_of(self, strategy: str) -> Sequence[str]:
+        """The DVC stages that the strategy itself reads."""
+        return found.needs if isinstance(found := self.strategy(strategy), BatchStrategy) else ()
 
     def run_cell(self, cell: Cell, engine: StoredEngine) -> pd.DataFrame:
         """A row for each case and seed. Columns beyond the schema's go only to the run's record."""

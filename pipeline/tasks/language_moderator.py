@@ -12,7 +12,7 @@ from pipeline import paths
 from pipeline.moderator import scoring, verified
 from pipeline.moderator.prompting import Outcome, moderator_steering, read_outcome
 from pipeline.moderator.schemas import JUDGED, ROW
-from pipeline.params import Judge, Params
+from pipeline.params import Judge, Moderator, Params
 from pipeline.store.replies import Store
 from pipeline.tasks import word_pools
 from pipeline.tasks.grid import Grid, Judging
@@ -20,9 +20,13 @@ from pipeline.tasks.task import BatchStrategy, Task
 
 
 def grid(params: Params) -> Grid:
-    settings = params.moderator
+    return grid_with(params.moderator, params)
+
+
+def grid_with(settings: Moderator, params: Params) -> Grid:
+    shared = settings.pools == "shared"
     task = Task(
-        word_pools.cases,
+        partial(word_pools.cases, shared=shared),
         {"simple": asking("question"), "verified": BatchStrategy(verified.rewrite)},
         _read,
         ROW,
@@ -37,7 +41,7 @@ def grid(params: Params) -> Grid:
         settings.models,
         settings.strategies,
         settings.seed,
-        word_pools.inputs(params, "focusnet"),
+        word_pools.inputs(params, "focusnet", shared=shared),
         paths.REWRITES,
         paths.metrics("moderator"),
         ("n_invalid", "n_valid", *scoring.RATES),
@@ -54,7 +58,8 @@ def _read(case: Any, transcript: Transcript) -> dict[str, object]:
         outcome = read_outcome(case.sentence, reply)
     else:
         outcome = Outcome("unchanged", case.sentence)
-    return {"invalid": case.invalid, "source": case.sentence, **outcome._asdict()}
+    pool = {"pool_id": case.pool_id} if hasattr(case, "pool_id") else {}
+    return {"invalid": case.invalid, **pool, "source": case.sentence, **outcome._asdict()}
 
 
 def _open_judge(settings: Judge, store: Store) -> Callable[[pd.DataFrame], pd.DataFrame]:

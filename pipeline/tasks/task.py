@@ -36,6 +36,8 @@ class BatchStrategy:
 
     run: Callable[[Sequence[Case], Steering, Engine], Sequence[Transcript]]
     filter: str | None = None
+    needs: Sequence[str] = ()
+    """The DVC stages whose outputs it reads."""
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,9 @@ from pipeline import schemas
 from pipeline.rates import clustered_interval, interval
 
 SHOWN = ("n", "accuracy", "ci_low", "ci_high", "precision", "recall", "unparsed", "too_long")
+_SETTLED = {"empty_shortlist": False, "dismissed": False, "sure_word": True, "confirmed": True}
+# Only `late` has these.
+_THRESHOLDS = ("doubtful_score", "sure_score", "sure_probability", "alone_score")
 SCHEMA = DataFrameSchema(
     {
         "answer_mode": schemas.one_of(*get_args(AnswerMode)),
@@ -25,6 +28,10 @@ SCHEMA = DataFrameSchema(
         "prompt_tokens": schemas.count(),
         "completion_tokens": schemas.count(),
         "calls": schemas.words(minimum=0),
+        **{
+            name: Column(float, nullable=True, required=False)
+            for name in (*_THRESHOLDS, "best_score")
+        },
     },
     name="trials",
 )
@@ -49,12 +56,13 @@ def read_trial(case: Any, transcript: Transcript) -> dict[str, object]:
         "prompt_tokens": sum(reply.prompt_tokens for reply in replies),
         "completion_tokens": sum(reply.completion_tokens for reply in replies),
         "verdict": verdict_of(transcript.ending, text, finish_reason),
+        **getattr(transcript, "columns", {}),
     }
 
 
 def verdict_of(ending: str, reply: str, finish_reason: str) -> bool | None:
-    if ending == "empty_shortlist":
-        return False
+    if ending in _SETTLED:
+        return _SETTLED[ending]
     # A tag in a reply that was cut off may be one that the model was about to take back.
     if ending == "unreadable_shortlist" or finish_reason in (LENGTH, TOO_LONG):
         return None
@@ -94,6 +102,19 @@ def score_trials(trials: pd.DataFrame, confidence: float) -> dict[str, float | s
         "prompt_tokens": _mean(trials["prompt_tokens"]),
         "completion_tokens": _mean(trials["completion_tokens"]),
         "answer_mode": trials["answer_mode"].iloc[0],
+        **_doubt_figures(trials),
+    }
+
+
+def _doubt_figures(trials: pd.DataFrame) -> dict[str, float]:
+    if "best_score" not in trials or trials["best_score"].isna().all():
+        return {}
+    asked = ~trials["ending"].isin(["empty_shortlist", "sure_word"])
+    alone = trials["best_score"] >= trials["alone_score"]
+    return {
+        "asked": _mean(asked),
+        "accuracy_alone": _mean(alone == trials["invalid"]),
+        **{name: float(trials[name].iloc[0]) for name in _THRESHOLDS},
     }
 
 
@@ -108,6 +129,8 @@ def caveats(scores: Mapping[str, Any]) -> list[str]:
         return ["no reply held a verdict; try answer_mode: constrained, or a higher max_tokens"]
     if scores["said_invalid"] in (0, 1):
         return [f"every verdict was {'invalid' if scores['said_invalid'] else 'valid'}"]
+    if "asked" in scores:
+        return []
     # An empty shortlist counts as "valid" above, though the model was not asked.
     answered = 1 - scores["unparsed"]
     if (answered * (1 - scores["said_invalid"]) - scores["empty_shortlist"]) * scores["n"] < 0.5:

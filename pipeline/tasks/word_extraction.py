@@ -44,7 +44,7 @@ def grid(params: Params) -> Grid:
     return Grid(
         "word-extraction",
         task,
-        params.models,
+        required(params.studies, "studies").models or params.models,
         dict.fromkeys(settings.filters, cells),
         settings.seed,
         word_pools.inputs(params, *params.filter_names),

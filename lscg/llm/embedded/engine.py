@@ -10,6 +10,7 @@ from typing import Any
 import torch
 import transformers
 
+from lscg.llm.embedded.attention import use_grouped_attention
 from lscg.llm.embedded.batching import Job, decode_all
 from lscg.llm.embedded.int8 import quantise
 from lscg.llm.embedded.partial_reply import PartialReply
@@ -84,7 +85,7 @@ class EmbeddedEngine:
                 batch_tokens=tokens,
             ):
                 latency_s = time.perf_counter() - reply.started
-                yield job.position, self._reply(job, reply.tokens, latency_s)
+                yield job.position, self._reply(job, reply.tokens, reply.first_scores, latency_s)
         else:
             for batch in self._batches(jobs):
                 yield from zip((job.position for job in batch), self._run(batch), strict=True)
@@ -115,6 +116,8 @@ class EmbeddedEngine:
 
     @cached_property
     def _cache(self) -> PrefixCache:
+        if best_device().type == "cpu":
+            use_grouped_attention(self._model)
         return PrefixCache(self._model)
 
     @cached_property
@@ -198,6 +201,8 @@ class EmbeddedEngine:
         output = model.generate(
             **inputs,
             max_new_tokens=self._new_tokens(settings),
+            return_dict_in_generate=True,
+            output_logits=bool(choices),
             logits_processor=[
                 SeededSampler(requests),
                 Bans(requests, start=start, decode=self._decode),
@@ -208,14 +213,24 @@ class EmbeddedEngine:
         )
         latency_s = time.perf_counter() - started
         return [
-            self._reply(job, tokens, latency_s)
-            for job, tokens in zip(batch, output[:, start:].tolist(), strict=True)
+            self._reply(job, tokens, output.logits[0][row] if choices else None, latency_s)
+            for row, (job, tokens) in enumerate(
+                zip(batch, output.sequences[:, start:].tolist(), strict=True)
+            )
         ]
 
-    def _reply(self, job: Job, tokens: list[int], latency_s: float) -> Reply:
+    def _reply(
+        self, job: Job, tokens: list[int], first_scores: torch.Tensor | None, latency_s: float
+    ) -> Reply:
         end = next((at for at, token in enumerate(tokens) if token in self._end_tokens), None)
+        text = self._decode(tokens[:end])
+        if job.request.weighed and first_scores is not None:
+            openings = [self._encode(choice)[0] for choice in job.request.choices]
+            # Choices that open with the same token can't be weighed by it.
+            if len(set(openings)) == len(openings):
+                text = repr(float(first_scores[openings].double().softmax(dim=0)[0]))
         return Reply(
-            text=self._decode(tokens[:end]),
+            text=text,
             finish_reason=LENGTH if end is None else STOP,
             prompt_tokens=len(job.tokens),
             completion_tokens=len(tokens) if end is None else end + 1,

@@ -8,7 +8,7 @@ from typing import cast
 import torch
 from torch import Tensor, nn
 
-from lscg.llm.embedded.int8_kernels import product_with
+from lscg.llm.embedded.int8_kernels import product_with, unsigned
 
 _BLOCK = 64
 _TINY = 1e-20
@@ -24,8 +24,11 @@ class Int8Linear(nn.Module):
     as it was and spreads each outlier over a block of channels. It needs no calibration data.
     """
 
-    def __init__(self, linear: nn.Linear, weight_bits: int) -> None:
+    def __init__(
+        self, linear: nn.Linear, weight_bits: int, rounder: "InputRounder | None" = None
+    ) -> None:
         super().__init__()
+        self._rounder = rounder or InputRounder()
         rows, columns = linear.weight.shape
         integers = torch.empty(rows, columns, dtype=torch.int8)
         row_scales = torch.empty(rows)
@@ -38,20 +41,35 @@ class Int8Linear(nn.Module):
         self._bias = None if linear.bias is None else linear.bias.data.float()
 
     def forward(self, inputs: Tensor) -> Tensor:
-        scaled, scales = _rotated_and_scaled(inputs.reshape(-1, inputs.shape[-1]), 8)
-        outputs = self._product(scaled).mul_(scales)
+        integers, scales = self._rounder.rounded(inputs)
+        outputs = self._product(integers).mul_(scales)
         if self._bias is not None:
             outputs.add_(self._bias)
         return outputs.view(*inputs.shape[:-1], -1)
 
 
+class InputRounder:
+    """Remembers its last input, since the layers for queries, keys and values all get the same."""
+
+    def __init__(self) -> None:
+        self._last: tuple[Tensor, tuple[Tensor, Tensor]] | None = None
+
+    def rounded(self, inputs: Tensor) -> tuple[Tensor, Tensor]:
+        """The rotated inputs as unsigned bytes, and each token's scale."""
+        if (last := self._last) is None or last[0] is not inputs:
+            scaled, scales = _rotated_and_scaled(inputs.reshape(-1, inputs.shape[-1]), 8)
+            last = self._last = inputs, (unsigned(scaled), scales)
+        return last[1]
+
+
 def quantise(model: nn.Module, weight_bits: int) -> None:
     """Replace the model's linear layers, and turn the rest to float32."""
     linears = [name for name, module in model.named_modules() if type(module) is nn.Linear]
+    rounder = InputRounder()
 
     def replace(name: str) -> None:
         linear = cast(nn.Linear, model.get_submodule(name))
-        model.set_submodule(name, Int8Linear(linear, weight_bits))
+        model.set_submodule(name, Int8Linear(linear, weight_bits, rounder))
 
     # A layer to each thread. Threads that shared every small step would wait for each other,
     # which takes many times as long when another program has one of the cores.
@@ -77,7 +95,9 @@ def _rotated_and_scaled(rows: Tensor, bits: int) -> tuple[Tensor, Tensor]:
     """The rotated rows, filling the range of a signed integer, and the scales that undo that."""
     block = math.gcd(rows.shape[1], _BLOCK)
     rotated = (rows.reshape(-1, block) @ _hadamard(block)).view(rows.shape)
-    scales = rotated.abs().amax(dim=1, keepdim=True).clamp_(min=_TINY).div_(2 ** (bits - 1) - 1)
+    # Not `abs`, which would fill another matrix.
+    largest = rotated.amax(dim=1, keepdim=True).maximum(-rotated.amin(dim=1, keepdim=True))
+    scales = largest.clamp_(min=_TINY).div_(2 ** (bits - 1) - 1)
     return rotated.div_(scales), scales
 
 

@@ -12,7 +12,13 @@ _ZERO_POINT = 128
 _USUAL_TOKENS = 16
 
 Product = Callable[[Tensor], Tensor]
-"""Takes floats from -127 to 127, rounds them, and may overwrite them."""
+"""Takes what `unsigned` gives."""
+
+
+def unsigned(inputs: Tensor) -> Tensor:
+    """Floats from -127 to 127, rounded and shifted into bytes. It overwrites them."""
+    # The cast truncates, so the half makes it round. By way of 16 bits it is 3 times as fast.
+    return inputs.add_(_ZERO_POINT + 0.5).to(torch.int16).to(torch.uint8)
 
 
 def product_with(integers: Tensor, scales: Tensor, weight_bits: int) -> Product:
@@ -25,7 +31,7 @@ def _has_fbgemm() -> bool:
     """torch means to drop the tensors that it takes, and warns of that at their first use."""
     with warnings.catch_warnings(action="ignore"):
         try:
-            _fbgemm(torch.ones(1, 1, dtype=torch.int8), torch.ones(1))(torch.ones(1, 1))
+            _fbgemm(torch.ones(1, 1, dtype=torch.int8), torch.ones(1))(unsigned(torch.ones(1, 1)))
         except (AttributeError, RuntimeError):
             return False
     return True
@@ -37,8 +43,7 @@ def _onednn(integers: Tensor, scales: Tensor) -> Product:
     # The kernel takes unsigned inputs. This takes their shift out of the product again.
     offsets = -_ZERO_POINT * integers.sum(dim=1, dtype=torch.int32) * scales
     return lambda inputs: torch.ops.onednn.qlinear_pointwise(
-        # The cast truncates, so the half makes it round.
-        *(inputs.add_(_ZERO_POINT + 0.5).to(torch.uint8), 1.0, 0),
+        *(inputs, 1.0, 0),
         *(packed, scales, no_zero_points, offsets),
         *(1.0, 0, torch.float32),
         *("none", [], ""),
@@ -50,4 +55,4 @@ def _fbgemm(integers: Tensor, scales: Tensor) -> Product:
     weights = torch._make_per_channel_quantized_tensor(integers, scales.double(), no_zero_points, 0)
     packed = torch.ops.quantized.linear_prepack(weights, None)
     linear = torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32
-    return lambda inputs: linear(inputs, 1.0, _ZERO_POINT, packed)
+    return lambda inputs: linear(inputs.float().sub_(_ZERO_POINT), 1.0, _ZERO_POINT, packed)

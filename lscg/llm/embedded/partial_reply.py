@@ -27,6 +27,8 @@ class PartialReply:
         decode: Callable[[list[int]], str],
     ) -> None:
         self.tokens: list[int] = []
+        self.first_scores: Tensor | None = None
+        """With choices, the model's scores for the first token."""
         self.started = time.perf_counter()
         self._choices = choices
         self._max_tokens = max_tokens
@@ -45,16 +47,24 @@ class PartialReply:
         return ended or len(self.tokens) >= self._max_tokens
 
     def extend(self, scores: Tensor) -> None:
+        if self._choices and not self.tokens:
+            self.first_scores = scores
         scores = self._noise.added_to(scores)
         if self._choices:
-            allowed = following(self._choices, self.tokens, self._end_tokens[0])
+            allowed = self._allowed()
             self.tokens.append(allowed[int(scores[allowed].argmax())])
+            # Once one choice is left, the model has nothing to decide.
+            while not self.finished and len(allowed := self._allowed()) == 1:
+                self.tokens += allowed
         elif not self._bans:
             self.tokens.append(int(scores.argmax()))
         else:
             self._untried.append(best_tokens(scores)[::-1])
             self.tokens.append(self._untried[-1].pop())
             self._retract_banned()
+
+    def _allowed(self) -> list[int]:
+        return following(self._choices, self.tokens, self._end_tokens[0])
 
     def _retract_banned(self) -> None:
         while self._retractions_left and (start := self._start_of_banned()) is not None:

@@ -15,8 +15,8 @@ from transformers import MODEL_FOR_CAUSAL_LM_MAPPING
 from transformers.cache_utils import DynamicCache, DynamicLayer
 
 _ROOT = -1
-# Bounds the memory of one pass through the model.
-_PASS_TOKENS = 512
+# One pass through the model. Its matrices then stay in the CPU's cache.
+_PASS_TOKENS = 256
 # A prompt with this many new tokens is read apart, so that it need not attend to the others.
 _LONG_PROMPT_TOKENS = 64
 _GROWTH_SLOTS = 256

@@ -1,0 +1,75 @@
+# The paper's experiments on chat models: `make chat-models`. It reads the default pipeline's data,
+# and the `chat_models` section of params.yaml. As in ../dvc.yaml, nothing is cached.
+
+vars:
+  - ../../params.yaml:word_checker,moderator
+  - python: env PATH="$DVC_ROOT/.venv/bin:$PATH" python
+
+stages:
+  paper_focusnet:
+    wdir: ../..
+    cmd: ${python} -m pipeline.stages studies.paper_focusnet
+    deps:
+      - data/sources/vocabulary.parquet
+      - data/commonnet.parquet
+      - lscg/focus
+      - lscg/words
+      - lscg/pretrained.py
+      - lscg/seeding.py
+      - pipeline/filters
+      - pipeline/tables.py
+      - pipeline/stages/studies/paper_focusnet.py
+    params: [chat_models.paper_encoder, train, head]
+    outs: [models/paper_focusnet: {cache: false}]
+    metrics: [metrics/paper_focusnet.json: {cache: false}]
+
+  word_checker:
+    wdir: ../..
+    cmd: ${python} -m flows.chat_models
+    deps:
+      - data/pools
+      - data/shortlists
+      - data/doubts.parquet
+      - data/unseen_words.parquet
+      - models/focusnet
+      - models/late
+      - models/paper_focusnet
+      - ${word_checker.prompts}
+      - plugins
+      - flows
+      - lscg
+      - pipeline/data
+      - pipeline/engines
+      - pipeline/filters
+      - pipeline/report/paired.py
+      - pipeline/store
+      - pipeline/tasks
+      - pipeline/rates.py
+      - pipeline/tables.py
+    params: [chat_models.parts, chat_models.seed, word_checker.judges, late, pools, score]
+    metrics: [metrics/chat_models.json: {cache: false}, metrics/chat_tests.json: {cache: false}]
+
+  moderator:
+    wdir: ../..
+    cmd:
+      - ${python} -m flows.stage chat-moderator
+      - ${python} -m pipeline.stages studies.chat_moderator
+    deps:
+      - data/pools
+      - data/shortlists/shared/focusnet.parquet
+      - metrics/judge.json
+      - ${moderator.prompts}
+      - plugins
+      - flows
+      - lscg
+      - pipeline/engines
+      - pipeline/judge
+      - pipeline/moderator
+      - pipeline/store
+      - pipeline/tasks
+      - pipeline/rates.py
+      - pipeline/tables.py
+      - pipeline/stages/studies/chat_moderator.py
+    params: [chat_models.moderator, chat_models.seed, judge, score]
+    outs: [data/studies/chat_moderator.parquet: {cache: false}]
+    metrics: [metrics/chat_moderator.json: {cache: false}]
