@@ -1,4 +1,4 @@
-"""`python -m flows.chat_models`: the parts of the study of chat models, each as a run of its own."""
+"""`python -m flows.chat_models`: the study of chat models, each part as a run of its own."""
 
 from functools import partial
 

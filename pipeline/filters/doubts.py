@@ -33,7 +33,7 @@ def candidates_table(
     sets: Sequence[tuple[bool, pd.DataFrame]],
     settings: Doubts,
 ) -> pd.DataFrame:
-    """Every candidate of some validation pools, which come with whether their words are untrained."""
+    """Every candidate of some validation pools. Each set says whether its words are untrained."""
     rows: list[tuple[object, ...]] = []
     for untrained, pools in sets:
         late = Late(encoder, network, chain.from_iterable(pools["words"]))

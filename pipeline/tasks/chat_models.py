@@ -55,7 +55,7 @@ def grid_of_part(part: Part, params: Params) -> Grid:
 
 
 def _unchecked(params: Params, cell: Cell) -> pd.DataFrame:
-    """The shared pools as the paper's code would fill them, so that a valid one may hold a match."""
+    """The shared pools as the paper's code would fill them: a valid one may hold a match."""
     [pools] = build_shared_pools(
         read_table(paths.HOLDOUT, schemas.HOLDOUT),
         read_words(paths.VOCABULARY),
