@@ -75,8 +75,9 @@ SGLANG_TESTS ?= tests/sglang
 test-sglang: setup
 	.venv/bin/pytest -m sglang $(SGLANG_TESTS)
 
-BENCHMARKS ?= morphology scanning command filters rules engine throughput sglang store
+BENCHMARKS ?= morphology scanning command filters rules engine agreement throughput sglang store
 
 bench: setup
 	$(if $(filter filters,$(BENCHMARKS)),.venv/bin/dvc repro head late)
+	$(if $(filter agreement,$(BENCHMARKS)),.venv/bin/dvc repro shortlist@focusnet)
 	@for name in $(BENCHMARKS); do .venv/bin/python -m benchmarks.$$name || exit $$?; done

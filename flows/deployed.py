@@ -22,7 +22,7 @@ from pipeline.params.reading import required
 from pipeline.report.regressions import baseline_metrics, changes, current_metrics
 from pipeline.report.results import cells, read_metrics
 from pipeline.tasks import grid_of
-from pipeline.tasks.choices import Choice, chosen
+from pipeline.tasks.choices import Choice, chosen, on_pools
 
 Arguments = ParamSpec("Arguments")
 
@@ -84,6 +84,8 @@ def task_flow(task: str, attribute: str = "") -> Flow[..., State[None]]:
             url=url,
             seeds=seeds,
         )
+        if task == "word-checker":
+            params = on_pools(params, None, choice)
         grid = chosen(grid_of(task, params), choice)
         if stages := grid.stages():
             repro(*stages)

@@ -30,10 +30,10 @@ logger = logging.getLogger("flows.run")
 
 def main(arguments: dict[str, Any], params: Params) -> None:
     choice, task = Choice(**arguments), arguments["task"]
-    if pools := arguments.get("pools"):
-        if TASK_ALIASES.get(task, task) != "word-checker":
-            raise LscgError(f"--pools is for word-checker, and not for {task}")
-        params = on_pools(params, pools, choice)
+    if TASK_ALIASES.get(task, task) == "word-checker":
+        params = on_pools(params, arguments.get("pools"), choice)
+    elif arguments.get("pools"):
+        raise LscgError(f"--pools is for word-checker, and not for {task}")
     whole = _grid(task, arguments["constraints"], params)
     if choice.url and not choice.models:
         choice.models = [only_model_at(choice.url, whole.models, choice.timeout)]

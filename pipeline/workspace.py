@@ -17,7 +17,7 @@ from pipeline import paths
 _SOURCE = Path(__file__).parent.parent
 _LIBRARY = Path(lscg.__file__).parent
 _TEMPLATE = (_SOURCE / "pipeline/template.txt").read_text().split()
-_CODE = ("pipeline", "flows", "tools", "dvc.yaml", "studies/dvc.yaml", "studies/rules/dvc.yaml")
+_CODE = ("pipeline", "flows", "tools", *(name for name in _TEMPLATE if name.endswith("dvc.yaml")))
 # DVC can't depend on an installed library, so a workspace's stages depend on records of its parts.
 _RECORDS = Path("library")
 _LIBRARY_DEPENDENCY = re.compile(r"(?m)(?<=- )lscg(/\S+)?$")

@@ -9,7 +9,7 @@ from ruamel.yaml import YAML
 from pipeline.params import BUILT_IN_FILTERS
 from tests.support import ROOT
 
-FILES = ("dvc.yaml", "studies/dvc.yaml", "studies/rules/dvc.yaml")
+FILES = ("dvc.yaml", "studies/dvc.yaml", "studies/chat/dvc.yaml", "studies/rules/dvc.yaml")
 STAGES = {
     f"{file}:{name}": stage.get("do", stage)
     for file in FILES
@@ -27,6 +27,12 @@ NO_EFFECT.append("lscg/words/lists")
 UNUSED = {
     "score": ["pipeline/store", "pipeline/judge", "pipeline/moderator/judging.py"],
     "flows.stage": ["pipeline/judge", "pipeline/moderator/judging.py"],
+}
+# The tasks whose grids a study's own task changes.
+BUILDS_ON = {
+    "studies/dvc.yaml:small_models": ["word_checker"],
+    "studies/chat/dvc.yaml:word_checker": ["word_checker", "chat_models"],
+    "studies/chat/dvc.yaml:moderator": ["language_moderator"],
 }
 
 
@@ -98,15 +104,18 @@ def test_a_stage_depends_on_the_parameters_it_reads(name):
         for command, own, by_name in commands(STAGES[name])
         for module in (by_name if command == "flows.stage" else [own])
     ]
+    modules += [f"pipeline.tasks.{task}" for task in BUILDS_ON.get(name, [])]
     source = "".join((ROOT / path_of(module)).read_text() for module in modules)
     source = re.sub(r'required\((params\.\w+), "\w+"\)', r"\1", source)
+    source = source.replace(".model_copy", "")
     read = set(re.findall(r"(?<![\w.])params\.(?!yaml|filter)(\w+(?:\.\w+)?)", source))
     # A task's own entry is passed to its module.
     declared = [key for key in STAGES[name].get("params", []) if key != "tasks.${key}"]
-    # The judge has a stage of its own, and an extraction has no interval.
+    # The judge has a stage of its own, an extraction has no interval, and a part has its models.
     read -= {
         "dvc.yaml:moderator": {"judge"},
         "studies/dvc.yaml:extraction": {"score.confidence"},
+        "studies/chat/dvc.yaml:word_checker": {"models"},
     }.get(name, set())
     covering = {key: [d for d in declared if f"{key}.".startswith(f"{d}.")] for key in read}
     assert all(covering.values()), covering
@@ -114,5 +123,5 @@ def test_a_stage_depends_on_the_parameters_it_reads(name):
 
 
 def test_the_pipelines_and_the_package_stay_small():
-    assert sum(len((ROOT / file).read_text().splitlines()) for file in FILES) <= 650
+    assert sum(len((ROOT / file).read_text().splitlines()) for file in FILES) <= 750
     assert len(list(ROOT.glob("pipeline/*.py"))) <= 10

@@ -189,8 +189,32 @@ def test_the_studies_run_and_reach_the_report(folder):
     cell = metrics(folder, "extraction")[MODEL]["late"]["f100"]
     assert cell["n"] == 6
     assert sum(cell["recall_distribution"].values()) == pytest.approx(1, abs=1e-3)
+    late = metrics(folder, "small_models")[MODEL]["late"]["f100"]
+    assert late["accuracy"] > 0.8
+    assert late["doubtful_score"] <= late["sure_score"]
     assert repro(folder) == ["report"]
     assert "has not been run" not in (folder / "reports/report.html").read_text()
+
+
+def test_the_study_of_chat_models_runs_and_reaches_the_report(folder):
+    add_pipeline(folder, "studies/chat/dvc.yaml")
+    run(folder, "dvc", "repro", "studies/chat/dvc.yaml")
+    models = metrics(folder, "chat_models")
+    assert {model: sorted(own) for model, own in models.items()} == {
+        MODEL: ["late", "late_unseen", "paper_focusnet", "simple", "simple_unchecked"],
+        "second": ["late", "paper_focusnet", "simple"],
+    }
+    assert models[MODEL]["simple"]["f10"]["pools"] > 1
+    assert "pools" not in models[MODEL]["late_unseen"]["f10"]
+    assert metrics(folder, "paper_focusnet")["threshold"] == 0.5
+    assert (
+        metrics(folder, "chat_tests")["by_strategy"]["simple"]["f10"][f"{MODEL}, second"]["p"] == 1
+    )
+    (cells,) = metrics(folder, "chat_moderator").values()
+    assert cells["focusnet"]["f10"]["n_invalid"] == 2
+    assert repro(folder) == ["report"]
+    page = (folder / "reports/report.html").read_text()
+    assert all(text in page for text in ("late_unseen", "between models", "on shared pools"))
 
 
 def test_word_checker_runs_on_shared_pools_with_their_shortlists(folder):
@@ -203,7 +227,7 @@ def test_word_checker_runs_on_shared_pools_with_their_shortlists(folder):
     prompts = stored(folder).set_index("key")["prompt"]
     trials = pd.read_parquet(folder / "data/word_checker.parquet").query("strategy == 'simple_rag'")
     for trial in trials.itertuples():
-        shown = prompts[trial.calls[0]].splitlines()[0].removeprefix("Words: ").split(", ")
+        shown = prompts[trial.calls[0]].splitlines()[0].partition(": ")[2].split(", ")
         assert len(set(shown) & set(pools[trial.id])) == 30
     assert "one_by_one, simple_rag" in (folder / "reports/report.html").read_text()
 

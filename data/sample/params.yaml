@@ -114,3 +114,26 @@ studies:
     forest: {trees: [10], max_depth: [2, 10], min_samples_leaf: [3]}
     seed: 13
   extraction: {filters: [focusnet, late], sizes: [100], sentences: 12, temperature: 0.4, seed: 13}
+  strategies:
+    late: {sizes: [100], sentences: 40, temperature: 0}
+
+chat_models:
+  parts:
+    verdicts:
+      models:
+        - &small {name: google/flan-t5-small, engine: embedded, answer_mode: constrained, max_tokens: 8}
+        - {name: google/flan-t5-small, alias: second, engine: embedded, answer_mode: constrained, max_tokens: 8}
+      on_shortlist: simple
+      strategies:
+        simple: &few {sizes: [10], sentences: 8, temperature: 0}
+        late: *few
+        paper_focusnet: *few
+    unchecked: {models: [*small], pools: unchecked, strategies: {simple: *few}}
+    untrained_words: {models: [*small], pools: unseen, strategies: {late: *few}}
+  moderator:
+    models:
+      - {name: HuggingFaceTB/SmolLM2-135M-Instruct, engine: embedded, max_tokens: 32}
+    strategies:
+      focusnet: {sizes: [10], sentences: 4, temperature: 0.4}
+  paper_encoder: sentence-transformers/all-MiniLM-L6-v2
+  seed: 13

@@ -1,5 +1,6 @@
 """A grid as chosen in the UI's form or with `lscg run`, from the settings of params.yaml."""
 
+import logging
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -13,6 +14,8 @@ from lscg.llm.http import HttpEngine
 from pipeline.params import Cells, Model, Params
 from pipeline.params.reading import described
 from pipeline.tasks.grid import Grid
+
+logger = logging.getLogger(__name__)
 
 
 class Choice(BaseModel):
@@ -39,11 +42,27 @@ def chosen(grid: Grid, choice: Choice) -> Grid:
     return replace(grid, models=models, strategies=_strategies(grid.strategies, choice))
 
 
-def on_pools(params: Params, pools: str, choice: Choice) -> Params:
-    """Word Checker with only the chosen cells, since those pools may lack the others' sizes."""
+def on_pools(params: Params, pools: str | None, choice: Choice) -> Params:
+    """Word Checker with only the chosen cells, since those pools may lack the others' sizes.
+
+    With no `pools` named, cells that the shared pools lack get the ordinary ones.
+    """
     strategies = _strategies(params.word_checker.strategies, choice)
+    if not pools:
+        if params.word_checker.pools == "own" or _fit_shared_pools(strategies, params):
+            return params
+        logger.warning("pools.shared lacks these cells, so each sentence gets a pool of its own")
+        pools = "own"
     section = params.word_checker.model_copy(update={"pools": pools, "strategies": strategies})
     return params.model_copy(update={"word_checker": section})
+
+
+def _fit_shared_pools(strategies: Mapping[str, Cells], params: Params) -> bool:
+    shared = params.pools.shared
+    return shared is not None and all(
+        set(own.sizes or ()) <= set(shared.sizes) and (own.sentences or 0) <= shared.sentences
+        for own in strategies.values()
+    )
 
 
 def only_model_at(url: str, entries: Sequence[Model], timeout_s: float | None) -> str:

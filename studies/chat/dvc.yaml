@@ -46,7 +46,7 @@ stages:
       - pipeline/tasks
       - pipeline/rates.py
       - pipeline/tables.py
-    params: [chat_models.parts, chat_models.seed, word_checker.judges, late, pools, score]
+    params: [chat_models.parts, chat_models.seed, word_checker, late, pools, score]
     metrics: [metrics/chat_models.json: {cache: false}, metrics/chat_tests.json: {cache: false}]
 
   moderator:
@@ -70,6 +70,6 @@ stages:
       - pipeline/rates.py
       - pipeline/tables.py
       - pipeline/stages/studies/chat_moderator.py
-    params: [chat_models.moderator, chat_models.seed, judge, score]
+    params: [chat_models, moderator, judge, score]
     outs: [data/studies/chat_moderator.parquet: {cache: false}]
     metrics: [metrics/chat_moderator.json: {cache: false}]

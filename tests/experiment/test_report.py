@@ -9,14 +9,16 @@ import pytest
 
 from lscg.errors import LscgError
 from pipeline.report import paper
-from pipeline.report.outcomes import failures_of, paired_tests
+from pipeline.report.outcomes import failures_of
 from pipeline.report.page import render_page
+from pipeline.report.paired import paired_tests, study_tests
 from pipeline.report.results import read_metrics
 from pipeline.tasks.verdicts import with_verdicts
 from tests.support import ROOT
 
 MARKUP = '"></pre><script>alert(1)</script><img src=x> $\\frac$ {{ 7 * 7 }} &amp;'
 STUDIES = ("studies", "ablation", "search", "unchecked", "extraction", "rules")
+STUDIES += ("small_models", "chat_models", "chat_tests", "chat_moderator")
 
 
 def trials_of(**replies):
@@ -50,7 +52,7 @@ class Page(HTMLParser):
 
 @pytest.fixture(scope="module")
 def metrics():
-    return {"tasks": {}} | {
+    return {name: {} for name in ("tasks", *STUDIES)} | {
         path.stem: json.loads(path.read_text()) for path in (ROOT / "metrics").glob("*.json")
     }
 
@@ -121,3 +123,20 @@ def test_a_broken_metrics_file_is_named(tmp_path):
     (tmp_path / "a.json").write_text("<<<<<<< HEAD")
     with pytest.raises(LscgError, match=r"a\.json is not a metrics file"):
         read_metrics(tmp_path / "a.json", optional=True)
+
+
+def test_a_study_compares_models_and_strategies_only_on_pools_of_one_kind():
+    shared = trials_of(simple="TTFFFFFF", late="TTTTTTTT").assign(pools="shared")
+    shared["pool_id"] = shared["id"] % 2
+    other = trials_of(simple="TTTFFFFF").assign(model="b", pools="shared", pool_id=[0, 1] * 4)
+    own = trials_of(simple_own="FFFFFFFF", late_own="TTTTTTTF").assign(model="a", pools="own")
+    tests = study_tests(pd.concat([shared.assign(model="a"), other, own], ignore_index=True))
+    strategies = tests["by_model"]["a"]["f10"]
+    assert list(strategies) == ["simple, late", "simple_own, late_own"]
+    assert (strategies["simple, late"]["difference"], strategies["simple, late"]["p"]) == (
+        -0.75,
+        2 / 64,
+    )
+    assert strategies["simple_own, late_own"]["p"] == 2 / 128
+    assert list(tests["by_strategy"]) == ["simple"]
+    assert tests["by_strategy"]["simple"]["f10"]["a, b"]["only_second"] == 1

@@ -13,7 +13,7 @@ from pipeline.data.audit import count_mislabelled
 from pipeline.data.pools import build_pools
 from pipeline.data.shared_pools import build_shared_pools
 from pipeline.rates import clustered_interval, interval
-from pipeline.report.outcomes import paired_tests
+from pipeline.report.paired import paired_tests
 from pipeline.tasks import grid_of
 from tests.support import edit_params
 

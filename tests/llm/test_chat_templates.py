@@ -14,4 +14,4 @@ def test_a_template_gets_its_variables_and_a_date_that_never_changes():
     variables = embedded_variables({"chat_template_kwargs": {"tone": "dry"}}, thinking=False)
     engine = EmbeddedEngine("HuggingFaceTB/SmolLM2-135M-Instruct", variables=variables)
     engine._tokenizer.chat_template = TEMPLATE
-    assert engine._decode(engine._tokenise(Request("Hi", 0, 1))) == "2025-07-01 False dry Hi"
+    assert engine._decode(engine.tokenise(Request("Hi", 0, 1))) == "2025-07-01 False dry Hi"

@@ -116,7 +116,7 @@ def test_more_requests_than_a_batch_holds_get_the_replies_of_plain_generate(monk
 
 def test_the_fastest_precision_stays_close_to_float32():
     fast, exact = EmbeddedEngine(CHAT_MODEL), EmbeddedEngine(CHAT_MODEL, float32=True)
-    tokens = exact._tokenise(Request("A baker pulls warm loaves from the oven before dawn.", 0, 1))
+    tokens = exact.tokenise(Request("A baker pulls warm loaves from the oven before dawn.", 0, 1))
     sequences = [tokens[:end] for end in range(1, len(tokens))]
     ours, theirs = (each._cache.next_scores(sequences).log_softmax(1) for each in (fast, exact))
     assert (theirs.exp() * (theirs - ours)).sum(dim=1).mean() < 0.05

@@ -6,7 +6,7 @@ import pytest
 import torch
 
 from lscg.llm.embedded.int8 import Int8Linear
-from lscg.llm.embedded.int8_kernels import product_with
+from lscg.llm.embedded.int8_kernels import product_with, unsigned
 from lscg.llm.embedded.precision import WEIGHT_BITS, _fastest_on_cpu
 from lscg.pretrained import use_onednn
 from tests.support import ROOT
@@ -49,7 +49,7 @@ def test_both_kernels_give_the_same_product():
     inputs = torch.randint(-127, 128, (3, 96)).float()
     expected = inputs @ integers.float().T * scales
     for bits in (7, 8):
-        product = product_with(integers, scales, bits)(inputs + 0.3)
+        product = product_with(integers, scales, bits)(unsigned(inputs + 0.3))
         assert torch.allclose(product, expected, rtol=1e-4, atol=0.1)
 
 

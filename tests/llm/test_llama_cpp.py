@@ -44,6 +44,12 @@ def test_answers_choices_schemas_cut_off_replies_and_overflow(url):
     assert engine.changed_fields == {}
 
 
+def test_gives_the_probability_of_a_choice(url):
+    request = Request("Is 4 even? Answer True or False.", 0, 40, ("True", "False"), weighed=True)
+    [(_, reply)] = HttpEngine(url, "tiny", api_key=KEY).generate([request])
+    assert 0 <= float(reply.text) <= 1
+
+
 def test_a_long_prompt_from_the_cache_is_not_taken_for_one_that_was_cut(url):
     engine, request = HttpEngine(url, "tiny", api_key=KEY), Request("dog, " * 200, 0, 1)
     [(_, first)], [(_, second)] = engine.generate([request]), engine.generate([request])

@@ -39,6 +39,12 @@ def test_choices_cut_off_replies_and_overflow(url):
         assert (replies[position].text in VERDICTS, replies[position].finish_reason) == (True, STOP)
 
 
+def test_gives_the_probability_of_a_choice(url):
+    request = Request("Is 4 even? Answer True or False.", 0, 8, VERDICTS, weighed=True)
+    [(_, reply)] = HttpEngine(url, MODEL).generate([request])
+    assert 0 < float(reply.text) < 1
+
+
 def test_the_request_that_other_servers_get_constrains_too(url):
     request = Request("Is 4 even?", 0, 40, VERDICTS)
     body = openai_format.chat_body(request, openai_format.ServedModel(id=MODEL))

@@ -68,7 +68,7 @@ class EmbeddedEngine:
     def generate(self, requests: Sequence[Request]) -> Iterator[tuple[int, Reply]]:
         jobs = []
         for position, request in enumerate(requests):
-            job = Job(position, request, self._tokenise(request))
+            job = Job(position, request, self.tokenise(request))
             if self._fits(job):
                 jobs.append(job)
             else:
@@ -130,7 +130,7 @@ class EmbeddedEngine:
             text = text.replace(token, f"{token[0]} {token[1:]}")
         return text
 
-    def _tokenise(self, request: Request) -> list[int]:
+    def tokenise(self, request: Request) -> list[int]:
         if not self._tokenizer.chat_template:
             shown = [f"{question}\n{answer}\n\n" for question, answer in request.examples]
             text = self._as_text("".join(shown) + request.prompt)
