@@ -75,7 +75,7 @@ SGLANG_TESTS ?= tests/sglang
 test-sglang: setup
 	.venv/bin/pytest -m sglang $(SGLANG_TESTS)
 
-BENCHMARKS ?= morphology scanning command filters rules engine agreement throughput sglang store
+BENCHMARKS ?= morphology scanning command documents filters rules engine agreement throughput sglang store
 
 bench: setup
 	$(if $(filter filters,$(BENCHMARKS)),.venv/bin/dvc repro head late)

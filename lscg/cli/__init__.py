@@ -37,6 +37,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return ERROR
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+        if isinstance(raw := sys.stdout.buffer, io.RawIOBase):
+            # Unbuffered, Python drops what a pipe or a disk does not take at once.
+            sys.stdout = io.TextIOWrapper(
+                io.BufferedWriter(raw), sys.stdout.encoding, sys.stdout.errors, line_buffering=True
+            )
     try:
         args = _parser(arguments).parse_args(arguments)
         with warnings.catch_warnings():
@@ -50,9 +55,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return _INTERRUPTED
     except BrokenPipeError:
-        # A reader such as `head` has seen enough.
+        # A reader such as `head` has seen enough. What `check` had for it were violations.
         _discard_output()
-        return VIOLATIONS
+        return VIOLATIONS if arguments[0] == "check" else ERROR
     except OSError as error:
         notify(f"error: {error.filename or 'cannot write the output'}: {error.strerror}")
         _discard_output()

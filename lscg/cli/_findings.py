@@ -4,6 +4,15 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
+from lscg.cli._documents import at_most, parsing
+from lscg.documents.formats import Format
+from lscg.documents.unhiding import (
+    cut_between_escapes,
+    looks_like_json,
+    restored,
+    unhidden,
+    without_filling,
+)
 from lscg.words.entry import Match
 from lscg.words.wordlist import WordList, scanner_for
 
@@ -52,8 +61,29 @@ class Locator:
         self._position = position
 
 
-def findings_in_text(words: WordList, chunks: Iterable[str]) -> Iterator[Finding]:
-    scanner, locator = scanner_for(words), Locator()
-    for chunk in chain(chunks, [None]):
-        locator.extend(chunk or "", settled=scanner.settled)
-        yield from map(locator.place, scanner.feed(chunk or "", final=chunk is None))
+def findings_in_text(
+    words: WordList, chunks: Iterable[str], *, is_json: bool = False
+) -> Iterator[Finding]:
+    """`is_json` says that it is, even if it does not open like JSON."""
+    scanner, locator, is_first = scanner_for(words), Locator(), True
+    for chunk in chain(cut_between_escapes(chunks), [None]):
+        if is_first and chunk:
+            is_json, is_first = is_json or looks_like_json(chunk), False
+        text = unhidden(chunk or "", is_json=is_json)
+        locator.extend(text, settled=scanner.settled)
+        for match in scanner.feed(text, final=chunk is None):
+            _, line, column, before, after = locator.place(match)
+            excerpt = without_filling(before), without_filling(after)
+            yield Finding(restored(match, after), line, column, *excerpt)
+
+
+def findings_in_prose(
+    words: WordList, chunks: Iterable[str], name: str, format_: Format
+) -> Iterator[Finding]:
+    # Imported late, so that a plain check loads no parser.
+    from lscg.documents.document import MAX_LENGTH, Document
+
+    source = "".join(at_most(MAX_LENGTH, chunks, name))
+    with parsing(name):
+        document = Document(source, format_)
+    return map(Locator(source).place, document.matches(words))

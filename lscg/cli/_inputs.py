@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
+from itertools import filterfalse
 from pathlib import Path
 
 from lscg.cli._console import notify
@@ -16,17 +17,28 @@ _TOOL_FOLDERS = {".git", ".hg", ".svn", "__pycache__", "node_modules"}
 
 
 def files_under(
-    paths: Sequence[str], *, ignore: Sequence[Path], on_error: Callable[[LscgError], None]
+    paths: Sequence[str],
+    *,
+    ignore: Sequence[Path],
+    is_excluded: Callable[[str], bool],
+    on_error: Callable[[LscgError], None],
 ) -> Iterator[str]:
-    """A path that is named is always read. Inside a folder, those in `ignore` are passed over."""
+    """Inside a folder, the files in `ignore` are passed over too."""
     ignored = set(map(os.path.realpath, ignore))
     for path in dict.fromkeys(paths):
+        if path != STDIN and is_excluded(path):
+            continue
         if path == STDIN or not os.path.isdir(path):
             yield path
             continue
         for folder, folders, files in os.walk(path, onerror=lambda e: on_error(_unreadable(e))):
-            folders[:] = [name for name in sorted(folders) if _is_worth_entering(folder, name)]
-            for file in (os.path.join(folder, name) for name in sorted(files)):
+            folders[:] = [
+                name
+                for name in sorted(folders)
+                if not is_excluded(os.path.join(folder, name)) and _is_worth_entering(folder, name)
+            ]
+            inside = (os.path.join(folder, name) for name in sorted(files))
+            for file in filterfalse(is_excluded, inside):
                 if not os.path.isfile(file):
                     notify(f"skipped {file}: not a regular file")
                 elif os.path.realpath(file) not in ignored and not _is_output(file):

@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING
 
 from lscg.cli._console import CLEAN, ERROR, VIOLATIONS, notify
 from lscg.cli._csv_input import findings_in_column
-from lscg.cli._findings import Finding, findings_in_text
+from lscg.cli._documents import ALLOW_COMMENT, add_document_arguments
+from lscg.cli._excluding import exclusion
+from lscg.cli._findings import Finding, findings_in_prose, findings_in_text
 from lscg.cli._inputs import STDIN, files_under, read_blocks
 from lscg.cli._jsonl_input import findings_in_field
 from lscg.cli._models import add_model_arguments
@@ -15,6 +17,7 @@ from lscg.cli._records import Texts, lines_of
 from lscg.cli._report import Tally, formatter
 from lscg.cli._rules import add_rule_arguments
 from lscg.cli._words import add_word_list_arguments, optional_word_list
+from lscg.documents.formats import format_of
 from lscg.errors import LscgError
 from lscg.textfile import NotText, decode_blocks
 from lscg.words.wordlist import WordList
@@ -37,6 +40,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     part.add_argument(
         "--field", help="check only this field of JSON Lines input; a.b for a nested one"
     )
+    part.add_argument(
+        "--prose", action="store_true", help="check no code, addresses, keys or markup for words"
+    )
+    add_document_arguments(parser)
+    parser.add_argument(
+        "--exclude",
+        metavar="PATTERN",
+        action="append",
+        default=[],
+        help="pass over these files and folders, written as in .gitignore; repeatable",
+    )
+    parser.add_argument("--gitignore", action="store_true", help="pass over what git ignores")
     parser.add_argument("--format", choices=["text", "jsonl"], default="text")
     parser.set_defaults(usage_error=parser.error)
 
@@ -52,7 +67,8 @@ def run(args: argparse.Namespace) -> int:
         notify(f"error: {error}")
 
     lists = [*(args.words or ()), *args.allow, *(args.rules or ())]
-    for name in files_under(args.paths, ignore=lists, on_error=fail):
+    is_excluded = exclusion(args.exclude, gitignore=args.gitignore)
+    for name in files_under(args.paths, ignore=lists, is_excluded=is_excluded, on_error=fail):
         before, texts = tally.matches, Texts()
         try:
             for finding in _findings(words, name, args, texts if rules else None):
@@ -62,9 +78,12 @@ def run(args: argparse.Namespace) -> int:
                     tally.matches += 1
                     sys.stdout.write(as_line(name, finding) + "\n")
             tally.checked += 1
-        except NotText:
-            tally.skipped += 1
-            notify(f"skipped {name}: binary file")
+        except NotText as error:
+            if name in args.paths:
+                fail(error)
+            else:
+                tally.skipped += 1
+                notify(f"skipped {name}: binary file")
         except LscgError as error:
             fail(error)
         tally.with_matches += tally.matches > before
@@ -93,6 +112,25 @@ def _findings(
     words: WordList | None, name: str, args: argparse.Namespace, texts: Texts | None
 ) -> Iterable[Finding | LscgError]:
     chunks: Iterable[str] = decode_blocks(read_blocks(name), name)
+    if not args.allow_comments:
+        return _findings_in(words, chunks, name, args, texts)
+    # The comment may come after the match, so the whole input is read first.
+    lines = list(lines_of(chunks, name))
+    allowed = {line.line for line in lines if ALLOW_COMMENT in line.raw}
+    found = _findings_in(words, ["".join(line.raw for line in lines)], name, args, texts)
+    kept = [own for own in found if isinstance(own, LscgError) or own.line not in allowed]
+    if texts:
+        texts[:] = [(line, text) for line, text in texts if line not in allowed]
+    return kept
+
+
+def _findings_in(
+    words: WordList | None,
+    chunks: Iterable[str],
+    name: str,
+    args: argparse.Namespace,
+    texts: Texts | None,
+) -> Iterable[Finding | LscgError]:
     if args.column is not None:
         return findings_in_column(words, chunks, name, args.column, texts)
     if args.field is not None:
@@ -100,4 +138,9 @@ def _findings(
     if texts is not None:
         chunks = list(chunks)
         texts += [(line.line, line.raw.rstrip("\r\n")) for line in lines_of(chunks, name)]
-    return findings_in_text(words, chunks) if words else ()
+    if not words:
+        return ()
+    format_ = format_of(name, args.input_format)
+    if args.prose:
+        return findings_in_prose(words, chunks, name, format_)
+    return findings_in_text(words, chunks, is_json=format_.is_json)

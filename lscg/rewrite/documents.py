@@ -1,32 +1,36 @@
 """Rewriting whole texts: only sentences with a match change, and the layout stays."""
 
-from bisect import bisect_right
+import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
-from itertools import accumulate
+from dataclasses import dataclass
 
+from lscg.documents.document import Document, Edit, Part, line_finder
+from lscg.documents.formats import TEXT, Format
+from lscg.documents.prose import Prose
 from lscg.rewrite.candidates import Task
-from lscg.rewrite.layout import Span, sentences_around
-from lscg.rewrite.outcome import OnFailure, Rewrite, settle
 from lscg.rewrite.passage import Passage
+from lscg.rewrite.revision import Revision
 from lscg.rewrite.search import Repair
-from lscg.rewrite.syntax import lines_of
-from lscg.words.wordlist import WordList
+from lscg.rewrite.sentences import Span, cut_at_markup, sentences_around
+from lscg.words.wordlist import Match, WordList
 
 Repairer = Callable[[Sequence[Task]], list[Repair]]
 
-_NOT_PROSE = "the match is in code, an address or markup, which is never reworded"
 _LAYOUT = "the rewrite does not fit the layout"
+_STRUCTURE = "the rewrite would change the document's structure"
 _AT_A_JOIN = "a rewrite forms a new match with the text beside it"
 # Further than any likely phrase reaches into the sentence next door.
 _CONTEXT = 200
+_ENDS_IN_AN_ARTICLE = re.compile(r"(?i)\ban? \Z")
 
 
 @dataclass(frozen=True)
 class _Site:
-    """A sentence with a match, in its document."""
+    """A sentence with a match, in its run of prose."""
 
-    document: str
+    part: Part
+    prose: Prose
     start: int
     end: int
     passage: Passage
@@ -34,100 +38,118 @@ class _Site:
 
     def fits(self, plain: str) -> bool:
         """Whether a rewrite keeps the layout, and adds no match in its place."""
-        new = self.passage.dressed(plain)
-        if new is None:
+        if self.passage.dressed(plain) is None:
             return False
-        before = self.document[max(0, self.start - _CONTEXT) : self.start]
-        after = self.document[self.end : self.end + _CONTEXT]
-        old = self.document[self.start : self.end]
-        had = {match.entry for match in self.words.find(before + old + after)}
-        return all(match.entry in had for match in self.words.find(before + new + after))
+        before = self.prose.text[max(0, self.start - _CONTEXT) : self.start]
+        after = self.prose.text[self.end : self.end + _CONTEXT]
+        had = {match.entry for match in self.words.find(before + self.passage.plain + after)}
+        return all(match.entry in had for match in self.words.find(before + plain + after))
 
-
-@dataclass
-class Revision:
-    """A document after its repairs, which may have left matches."""
-
-    source: str
-    text: str
-    words: WordList
-    reasons: dict[int, str] = field(default_factory=dict)
-    """By line number, from 0."""
-
-    def whole(self, on_failure: OnFailure) -> Rewrite:
-        reasons = dict.fromkeys(self.reasons.values())
-        return settle(self.source, self.text, self.words, "; ".join(reasons), on_failure)
-
-    def by_line(self, on_failure: OnFailure) -> list[Rewrite]:
-        """One result for each line of the source, line end included."""
-        whole = self.whole(on_failure)
-        results = []
-        pairs = zip(lines_of(self.source), lines_of(whole.text), strict=True)
-        for number, (source, text) in enumerate(pairs):
-            if number in self.reasons:
-                results.append(Rewrite(source, text, whole.status, self.reasons[number]))
-            else:
-                results.append(
-                    Rewrite(source, text, "rewritten" if text != source else "unchanged")
-                )
-        return results
+    @property
+    def in_part(self) -> Span:
+        return self.prose.offset(self.start), self.prose.offset(self.end)
 
 
 def revise(
-    documents: Sequence[str], words: WordList, repair: Repairer, *, unwrap: bool = True
+    sources: Sequence[str],
+    words: WordList,
+    repair: Repairer,
+    *,
+    unwrap: bool = True,
+    format_: Format = TEXT,
+    allowed_lines: frozenset[int] = frozenset(),
 ) -> list[Revision]:
-    """All the documents' sentences are repaired together, so that the engine can batch them."""
-    sites = [_sites(document, words, unwrap) for document in documents]
-    tasks = [Task(site.passage.plain, words, site.fits) for own in sites for site in own]
-    repairs = iter(repair(tasks))
+    """All the documents' sentences are repaired together, so that the engine can batch them.
+
+    `allowed_lines`, which count from 0, stay as they are, and may hold matches.
+    """
+    documents = [Document(source, format_) for source in sources]
+    sites = [list(_sites(own, words, unwrap and not allowed_lines)) for own in documents]
+    if allowed_lines:
+        for document, own in zip(documents, sites, strict=True):
+            line_at = line_finder(document.source)
+            own[:] = [s for s in own if line_at(s.part.offsets[s.in_part[0]]) not in allowed_lines]
+    repairs = iter(repair([Task(s.passage.plain, words, s.fits) for own in sites for s in own]))
     return [
-        _assembled(document, words, [(site, next(repairs)) for site in own])
+        Revision(document, *_assembled(document, own, repairs), words, allowed_lines)
         for document, own in zip(documents, sites, strict=True)
     ]
 
 
-def _sites(document: str, words: WordList, unwrap: bool) -> list[_Site]:
-    matches = [(match.start, match.end) for match in words.find(document)]
-    spans = sentences_around(document, matches, unwrap=unwrap) if matches else []
-    if cuts := [cut for span in spans for cut in _cuts_in_allowed(document, span, words)]:
-        spans = sentences_around(document, matches + cuts, unwrap=unwrap)
-    return [_Site(document, a, b, Passage(document[a:b]), words) for a, b in spans]
+def _sites(document: Document, words: WordList, unwrap: bool) -> Iterator[_Site]:
+    escape = document.format.escape
+    for part in document.parts:
+        for prose, found in part.matches(words):
+            matches = [(match.start, match.end) for match in found]
+            spans = list(sentences_around(prose, matches, unwrap=unwrap))
+            if cuts := [cut for span in spans for cut in _cuts_in_allowed(prose.text, span, words)]:
+                spans = list(sentences_around(prose, matches + cuts, unwrap=unwrap))
+            for span in spans:
+                whole = Passage(prose, *span, escape)
+                borders = (
+                    list(_borders_to_keep(whole, words.find(whole.plain))) if whole.borders else []
+                )
+                for piece in cut_at_markup(prose, span, borders):
+                    passage = Passage(prose, *piece, escape) if borders else whole
+                    if not borders or words.find(passage.plain):
+                        yield _Site(part, prose, *piece, passage, words)
 
 
-def _cuts_in_allowed(document: str, span: Span, words: WordList) -> Iterator[Span]:
+def _borders_to_keep(passage: Passage, matches: list[Match]) -> Iterator[int]:
+    """The tags and edges of links at which a sentence is cut, so that no word can cross them.
+
+    A model's sentence is cut only where matches meet, since it needs the context.
+    """
+    for position, border in passage.borders.items():
+        end = len(passage.plain[:position].rstrip())
+        before = [match for match in matches if match.start < end <= match.end]
+        after = [match for match in matches if match.start <= position < match.end]
+        listed = any(match.replacement for match in before + after)
+        if (before and after) or (
+            listed and not _ENDS_IN_AN_ARTICLE.search(passage.plain, 0, position)
+        ):
+            yield border
+
+
+def _cuts_in_allowed(text: str, span: Span, words: WordList) -> Iterator[Span]:
     """The gaps beside a sentence that split an allowed phrase, whose half would seem banned."""
     start, end = span
-    before, after = document[max(0, start - _CONTEXT) : start], document[end : end + _CONTEXT]
+    before, after = text[max(0, start - _CONTEXT) : start], text[end : end + _CONTEXT]
 
     def matches_inside(left: str, right: str) -> int:
-        found = words.find(left + document[start:end] + right)
+        found = words.find(left + text[start:end] + right)
         return sum(len(left) <= match.start < len(left) + end - start for match in found)
 
     alone = matches_inside("", "")
     if matches_inside(before, "") < alone:
-        yield start - len(before) + len(before.rstrip(" \t\r\n>")), start
+        yield start - len(before) + len(before.rstrip()), start
     if matches_inside("", after) < alone:
         yield end, end + 1
 
 
-def _assembled(document: str, words: WordList, repairs: list[tuple[_Site, Repair]]) -> Revision:
-    parts, causes = [], []
-    done = 0
-    for site, repair in repairs:
-        new = site.passage.dressed(repair.text)
-        parts += [document[done : site.start], new or document[site.start : site.end]]
-        causes += [_NOT_PROSE, repair.reason or (_NOT_PROSE if new else _LAYOUT)]
-        done = site.end
-    parts.append(document[done:])
-    causes.append(_NOT_PROSE)
+def _assembled(
+    document: Document, sites: list[_Site], repairs: Iterator[Repair]
+) -> tuple[str, dict[int, str]]:
+    """The repaired text, and for each line why its prose may still hold a match."""
+    outcomes = [(site, next(repairs)) for site in sites]
+    edits: dict[Part, dict[Edit, int]] = defaultdict(dict)
+    causes = [repair.reason for _, repair in outcomes]
+    for number, (site, repair) in enumerate(outcomes):
+        if (new := site.passage.dressed(repair.text)) is None:
+            causes[number] = repair.reason or _LAYOUT
+        elif repair.text != site.passage.plain:
+            edits[site.part][Edit(*site.in_part, new)] = number
+    edited = {part: part.edited(list(own)) for part, own in edits.items()}
+    text, changed = document.with_texts({part: new for part, (new, _) in edited.items()})
+    made = {(part, edit) for part in changed for edit in edited[part][1]}
+    for part, own in edits.items():
+        for edit, number in own.items():
+            causes[number] = causes[number] if (part, edit) in made else _STRUCTURE
 
-    revision = Revision(document, "".join(parts), words)
-    part_ends = list(accumulate(map(len, parts)))
-    line_ends = list(accumulate(map(len, lines_of(revision.text))))
-    for match in words.find(revision.text):
-        edges = (match.start, match.end - 1)
-        first, last = (bisect_right(part_ends, at) for at in edges)
-        top, bottom = (bisect_right(line_ends, at) for at in edges)
+    line_at, reasons = line_finder(document.source), dict[int, str]()
+    for site, cause in zip(sites, causes, strict=True):
+        top, bottom = (line_at(site.part.offsets[at] - end) for end, at in enumerate(site.in_part))
         for line in range(top, bottom + 1):
-            revision.reasons.setdefault(line, causes[first] if first == last else _AT_A_JOIN)
-    return revision
+            if reasons.get(line, _AT_A_JOIN) == _AT_A_JOIN:
+                reasons[line] = cause or _AT_A_JOIN
+    return text, reasons

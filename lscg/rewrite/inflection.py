@@ -4,7 +4,7 @@ import re
 
 import lemminflect
 
-from lscg.words.morphology import lemmas, likeliest_lemma
+from lscg.words.morphology import is_known, lemmas, likeliest_lemma
 from lscg.words.normalise import fold
 
 _AUXILIARY = re.compile(
@@ -91,6 +91,9 @@ def _form(word: str, tag: str, *, guess: bool = False) -> str | None:
         if _is_inflected(lower) and not lemminflect.getAllInflections(lower):
             return word
         forms = lemminflect.getAllInflectionsOOV(lower, _PARTS_OF_SPEECH[tag[0]]).get(tag)
+        # A word that is known but not as a verb has no tenses: "mained". A new one may have.
+        if forms and tag[0] == "V" and is_known(lower) and not is_known(forms[0]):
+            return None
     if not forms:
         return None
     form = str(forms[0])

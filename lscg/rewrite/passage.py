@@ -1,19 +1,17 @@
 """A sentence without its layout, and the way to put the layout back on a rewrite of it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from itertools import count, groupby
 
 import regex
 
-from lscg.rewrite.syntax import LINE_END, LINE_PREFIX, LITERAL, MARKUP
+from lscg.documents.prose import Kind, Prose
 
 # An apostrophe ends a word, as markup may stand before it: "**Anna**'s".
 _WORD = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}\p{Cf}]*+|\S"
-_PIECE = regex.compile(
-    rf"(?P<space>(?:{LINE_END}{LINE_PREFIX}|\s)++)|(?P<literal>{LITERAL})"
-    rf"|(?P<markup>{MARKUP})|{_WORD}"
-)
+_PIECE = regex.compile(rf"(?P<space>\s++)|{_WORD}")
 _PLAIN_PIECE = regex.compile(rf"(\s*+)({_WORD})")
 
 
@@ -26,35 +24,47 @@ class _Token:
     opens: str = ""
     closes: str = ""
     glued: bool = False
-    """Whether only markup parts it from the word before: "3*4", "one<br>two"."""
+    """Whether only markup parts it from the word before: "one<br>two"."""
+    border: int | None = None
+    """Where in the prose a tag or a link's edge parts it from the token before."""
 
 
 class Passage:
-    def __init__(self, source: str) -> None:
-        self._source = source
+    def __init__(self, prose: Prose, start: int, end: int, escape: Callable[[str], str]) -> None:
+        """`escape` writes a new word so that the document's format takes it for text."""
+        self._source, self._escape = prose.written(start, end), escape
         self._tokens: list[_Token] = []
+        self._literals: dict[str, str] = {}
         self._tail = ""
-        self._read()
-        self.plain = "".join(
-            " " * bool(token.space or token.glued) + token.shown for token in self._tokens
-        ).strip()
+        self._read(prose, start, end)
+        self.plain = ""
         """On one line, with no markup, and a name such as X1 for each piece of code or address."""
+        self.borders: dict[int, int] = {}
+        """From the start in `plain` of each token that follows a border, to that border."""
+        for token in self._tokens:
+            self.plain += " " * bool(self.plain and (token.space or token.glued))
+            if self.plain and token.border is not None:
+                self.borders[len(self.plain)] = token.border
+            self.plain += token.shown
 
     def dressed(self, plain: str) -> str | None:
         """The source with the edits that `plain` makes, or None if the layout can't survive."""
         if plain == self.plain:
             return self._source
-        literals = {token.shown: token.text for token in self._tokens if token.shown != token.text}
         new = [
-            _Token(literals.get(word, word), word, " " * bool(space))
+            _Token(self._literals.get(word) or self._escape(word), word, " " * bool(space))
             for space, word in _PLAIN_PIECE.findall(plain.strip())
         ]
-        if not new or any(sum(token.shown == name for token in new) != 1 for name in literals):
+        shown = [token.shown for token in new]
+        if not new or any(shown.count(name) != 1 for name in self._literals):
             return None
         new[0].space = self._tokens[0].space
-        places = self._places(new)
+        if (places := self._places(new)) is None:
+            return None
         kept = _without_emptied_emphasis(self._tokens, places)
         for index, (old, (first, last)) in enumerate(zip(kept, places, strict=True)):
+            if first == last and new[first].shown == old.shown:
+                new[first].text = old.text
             if old.opens and first < len(new):
                 new[first].opens += old.opens
             if old.closes and last >= 0:
@@ -67,20 +77,28 @@ class Passage:
             return None
         return "".join(t.space + t.opens + t.text + t.closes for t in new) + self._tail
 
-    def _read(self) -> None:
+    def _read(self, prose: Prose, start: int, end: int) -> None:
         names = (name for number in count(1) if (name := f"X{number}") not in self._source)
         pending = _Token("", "")
-        for piece in _PIECE.finditer(self._source):
-            text = piece[0]
+        for piece in _PIECE.finditer(prose.text, start, end):
+            text, kind = prose.written(*piece.span()), prose.kind_at(piece.start())
+            if kind is Kind.MARKUP:
+                pending.border = piece.start()
             if piece["space"]:
                 # Markup with space on both sides belongs to neither neighbour.
-                pending = _Token("", "", pending.space + pending.opens + text)
-            elif not piece["markup"]:
-                shown = next(names) if piece["literal"] else text
+                pending = replace(pending, space=pending.space + pending.opens + text, opens="")
+            elif kind not in (Kind.MARKUP, Kind.EMPHASIS):
+                shown = piece[0]
+                if kind is Kind.LITERAL:
+                    self._literals[shown := next(names)] = text
                 glued = not pending.space and self._runs_on(shown)
                 self._tokens.append(replace(pending, text=text, shown=shown, glued=glued))
                 pending = _Token("", "")
-            elif self._tokens and not (pending.space or pending.opens) and self._closes(piece):
+            elif (
+                self._tokens
+                and not (pending.space or pending.opens)
+                and not prose.text[piece.end() : piece.end() + 1].isalnum()
+            ):
                 self._tokens[-1].closes += text
             else:
                 pending.opens += text
@@ -90,14 +108,16 @@ class Passage:
         """Whether it would read as one word with the token before it."""
         return bool(self._tokens) and len(_PLAIN_PIECE.findall(self._tokens[-1].shown + shown)) < 2
 
-    def _closes(self, markup: regex.Match[str]) -> bool:
-        return not self._source[markup.end() : markup.end() + 1].isalnum()
+    def _places(self, new: list[_Token]) -> list[tuple[int, int]] | None:
+        """For each old token, the first and last new token in its place, or if none, last < first.
 
-    def _places(self, new: list[_Token]) -> list[tuple[int, int]]:
-        """For each old token, the first and last new token in its place. None: last < first."""
+        None if there is no telling on which side of a border a new token belongs.
+        """
         before, after = ([_key(token) for token in tokens] for tokens in (self._tokens, new))
         places = []
         for _, i1, i2, j1, j2 in SequenceMatcher(None, before, after, False).get_opcodes():
+            if i2 - i1 != j2 - j1 and any(t.border is not None for t in self._tokens[i1 + 1 : i2]):
+                return None
             for offset in range(i2 - i1):
                 first = j1 + offset * (j2 - j1) // (i2 - i1)
                 last = j2 - 1 - (i2 - i1 - offset - 1) * (j2 - j1) // (i2 - i1)

@@ -200,3 +200,61 @@ def test_json_matches_point_into_the_file(rows, escaped, size):
     expected = [match.text for _, text in rows for match in WORDS.find(text)]
     assert [m.text for m in found] == expected
     assert [json.loads(f'"{raw[m.start : m.end]}"') for m in found] == expected
+
+
+def test_prose_leaves_out_code_and_keeps_the_files_positions(check):
+    files = {"a.md": "Run `swim`.\nWe **swam**.", "b.json": '{"swim": "a\\n\\u0073wims"}'}
+    status, out, _ = check("--prose", "--format", "jsonl", *files, **files)
+    found = [json.loads(line) for line in out.splitlines()]
+    assert status == 1
+    assert [(own["line"], own["column"], own["end"], own["text"]) for own in found] == [
+        (2, 6, 21, "swam"),
+        (1, 14, 23, "swims"),
+    ]
+
+
+def test_prose_names_the_flag_for_a_file_that_is_not_what_its_name_says(check):
+    status, _, err = check("--prose", "a.json", **{"a.json": "We swam."})
+    assert (status, "a.json: line 1 is not JSON; --input-format text" in err) == (2, True)
+    assert check("--prose", "--input-format", "text", "a.json")[0] == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "written", "text"),
+    [
+        ("log", '{"a": "Hi.\\nswim"}', "swim", "swim"),
+        ("a.jsonl", '1\n"\\u0073wi\\u006d"', "\\u0073wi\\u006d", "swim"),
+        ("a.json", '["free\\ntrial"]', "free\\ntrial", "free\ntrial"),
+        ("log", "\x1b[1;31mswim\x1b[0m", "swim", "swim"),
+        ("log", '["\\u001b[31mswim"]', "swim", "swim"),
+        ("log", "C:\\free trial", "free trial", "free trial"),
+    ],
+)
+def test_escapes_and_colours_hide_no_word(check, name, content, written, text):
+    found = json.loads(check("--format", "jsonl", name, **{name: content})[1])
+    assert (content[found["start"] : found["end"]], found["text"]) == (written, text)
+    assert found["line"] == content.count("\n") + 1
+
+
+def test_exclude_and_gitignore_pass_over_files_and_folders(check):
+    for folder in (".git", "build", "docs/old"):
+        Path(folder).mkdir(parents=True)
+    names = ("a.log", "b.md", "build/c.md", "docs/d.log", "docs/old/e.md")
+    files = dict.fromkeys(names, "swim") | {
+        ".gitignore": "*.log\nbuild/",
+        "docs/.gitignore": "!d.log",
+    }
+
+    def checked(*flags):
+        return [line.split(":")[0] for line in check(*flags, **files)[1].splitlines()]
+
+    assert len(checked(".")) == 5
+    assert checked("--gitignore", ".") == ["./b.md", "./docs/d.log", "./docs/old/e.md"]
+    assert checked("--exclude", "*.log", "--exclude", "docs/old", ".") == ["./b.md", "./build/c.md"]
+    assert checked("--exclude", "build", "build/c.md", "b.md") == ["b.md"]
+
+
+def test_a_comment_allows_its_line_only_when_asked_to(check):
+    text = "We swam. <!-- lscg-allow -->\nWe swim."
+    assert check("a", a=text)[1].count("\n") == 2
+    assert check("--allow-comments", "a")[1].startswith("a:2:4")

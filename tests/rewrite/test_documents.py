@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from lscg.documents.document import lines_of
+from lscg.documents.markdown import read_text
 from lscg.rewrite.passage import Passage
-from lscg.rewrite.syntax import lines_of
 from lscg.words.entry import Entry
 from lscg.words.wordlist import WordList
 from tests.rewrite.fakes import engine_knowing, revised
@@ -151,8 +152,7 @@ def test_a_very_long_sentence_is_sent_in_part():
 
 
 def test_a_run_of_data_is_not_sent():
-    result = rewritten("a" * 100_000 + ",dog")
-    assert (result.status, result.reason) == ("masked", "the sentence is too long for the model")
+    assert prompts_for("a" * 100_000 + ",dog") == ["[dog]"]
 
 
 PIECES = ["dog", "free", "trial", "very", "a", "Cat", " ", " ", " ", "\n", "\r\n", "\r", ". ", "- "]
@@ -193,5 +193,7 @@ def test_no_reply_gets_a_match_through(document, reply):
 
 @given(DOCUMENTS)
 def test_an_edit_of_one_word_leaves_the_rest_of_a_passage_alone(document):
-    passage = Passage(f"Old {document}")
-    assert passage.dressed(passage.plain.replace("Old", "New")) == f"New {document}"
+    prose = read_text(f"Old {document}").runs[0]
+    passage = Passage(prose, 0, len(prose.text), str)
+    written = prose.written(0, len(prose.text))
+    assert passage.dressed(passage.plain.replace("Old", "New")) == written.replace("Old", "New")

@@ -1,0 +1,1 @@
+"""A document's prose as spans with their offsets, and the way to put changed prose back."""

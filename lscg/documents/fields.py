@@ -1,0 +1,115 @@
+"""The texts inside data: the string values of JSON, and the cells of a table."""
+
+import json
+import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+import tree_sitter_json
+from tree_sitter import Language, Parser, Query, QueryCursor
+
+from lscg.documents.prose import in_ascii
+from lscg.documents.unhiding import JSON_ESCAPE
+from lscg.errors import LscgError
+
+_JSON = Language(tree_sitter_json.language())
+_STRINGS = Query(_JSON, "(string) @string (pair key: (string) @key) (ERROR) @bad (MISSING) @bad")
+_DELIMITERS = ",;\t|"
+_FORMULA = ("=", "+", "-", "@")
+_MOST_WORDS_OF_A_NAME = 3
+
+
+class MalformedError(LscgError):
+    """The source is not of its format."""
+
+
+class Field(NamedTuple):
+    start: int
+    end: int
+    text: str
+    offsets: Callable[[], Sequence[int]]
+    """Where each character of the text starts in the source, and where the last one ends."""
+    encode: Callable[[str], str]
+    """What to write from `start` to `end` for another text."""
+
+
+class Fields(NamedTuple):
+    fields: list[Field]
+    structure: list[object]
+
+
+def json_fields(source: str) -> Fields:
+    """JSON, with comments or without, or any number of values in a row."""
+    tree = Parser(_JSON).parse(in_ascii(source).replace("\t", " ").encode())
+    found = QueryCursor(_STRINGS).captures(tree.root_node)
+    if tree.root_node.has_error:
+        line = min((node.start_point[0] for node in found.get("bad", [])), default=0) + 1
+        raise MalformedError(f"line {line} is not JSON")
+    keys = {node.start_byte for node in found.get("key", [])}
+    fields, structure, done = [], list[object](), 0
+    for start, end in sorted(node.byte_range for node in found.get("string", [])):
+        if start not in keys:
+            raw = source[start + 1 : end - 1]
+            offsets = partial(_offsets, raw, start + 1, JSON_ESCAPE)
+            encode = partial(_as_json, ascii_only="\\u" in raw)
+            fields.append(Field(start + 1, end - 1, unescaped_json(raw), offsets, encode))
+            structure.append(source[done:start])
+            done = end
+    return Fields(fields, [*structure, source[done:]])
+
+
+def unescaped_json(raw: str) -> str:
+    return re.sub(JSON_ESCAPE, lambda found: json.loads(f'"{found[0]}"'), raw)
+
+
+def table_fields(source: str, delimiter: str | None = None) -> Fields:
+    """Every cell, but for formulas and the short names in the first row."""
+    delimiter = delimiter or max(
+        _DELIMITERS, key=re.sub(r'"[^"]*"', "", source[:100_000]).lstrip().split("\n")[0].count
+    )
+    fields, structure, in_header = [], list[object](), True
+    for start, end, quoted, ends_row in _cells(source, delimiter):
+        raw = source[start + quoted : end - quoted]
+        text = raw.replace('""', '"') if quoted else raw
+        # A spreadsheet would run a cell that came to start like a formula.
+        structure.append((ends_row, text.lstrip().startswith(_FORMULA)))
+        is_name = in_header and len(text.split()) <= _MOST_WORDS_OF_A_NAME
+        if not (is_name or text.startswith("=")):
+            offsets = partial(_offsets, raw, start + quoted, '""' if quoted else "(?!)")
+            encode = partial(_as_cell, delimiter=delimiter, old=raw, quoted=quoted)
+            fields.append(Field(start, end, text, offsets, encode))
+        in_header = in_header and not ends_row
+    return Fields(fields, structure)
+
+
+def _cells(source: str, delimiter: str) -> Iterator[tuple[int, int, bool, bool]]:
+    """Each cell's range, whether it is quoted, and whether it ends a row.
+
+    The csv module does not say where a cell was.
+    """
+    border = rf"[{delimiter}\r\n]"
+    cell = re.compile(
+        rf'(?: *+("(?:[^"]++|"")*+") *+(?={border}|\Z)|([^{delimiter}\r\n]*+))(\r\n|{border}|\Z)'
+    )
+    for found in cell.finditer(source):
+        # Many TSV files quote nothing, so there a quote is only a character.
+        if found[2] and found[2].startswith('"') and found[2].count('"') == 1 and delimiter != "\t":
+            line = source.count("\n", 0, found.start()) + 1
+            raise MalformedError(f"a quote in line {line} is never closed")
+        yield *found.span(1 if found[1] else 2), bool(found[1]), found[3] != delimiter
+
+
+def _offsets(raw: str, start: int, escape: str) -> list[int]:
+    characters = re.finditer(f"{escape}|.", raw, re.DOTALL)
+    return [*(start + character.start() for character in characters), start + len(raw)]
+
+
+def _as_json(text: str, *, ascii_only: bool) -> str:
+    return json.dumps(text, ensure_ascii=ascii_only)[1:-1]
+
+
+def _as_cell(text: str, *, delimiter: str, old: str, quoted: bool) -> str:
+    has_new_quote = text.startswith('"') if delimiter == "\t" else '"' in text
+    needs_quotes = delimiter in text or (has_new_quote and not old.startswith('"'))
+    return '"' + text.replace('"', '""') + '"' if quoted or needs_quotes else text

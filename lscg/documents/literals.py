@@ -1,0 +1,28 @@
+"""What stands in prose like a word but is not one, though no markup says so."""
+
+import regex
+
+# A list, since "ends.Then" is a typing slip and "Node.js" is prose.
+_SUFFIXES = "com|org|net|io|txt|md|rst|csv|json|ya?ml|toml|xml|html?|css|py|sh|pdf|png|jpe?g"
+
+COLOUR = r"\x1b\[[0-9;:]{0,40}+[A-Za-z]"
+"""A terminal's escape sequence."""
+
+LITERAL = regex.compile(
+    "|".join(
+        (
+            r"`[^`\r\n]{1,200}+`",
+            r"\b(?:[a-z]{2,12}://|www\.)[^\s<>\]|]*[^\s<>\]|).,;:!?*\"']",
+            r"(?<![\w.+-])[^\W_][\w.+-]*+@[\w-]++(?:\.[\w-]++)+",
+            r"(?<![\w/\\.*<)\]-])(?:~?/|\.\.?/|[A-Za-z]:\\)[\w.][\w./\\-]*(?<!\.)",
+            rf"(?<![^\W_]|[./-])[^\W_][\w./-]{{0,200}}\.(?:{_SUFFIXES})(?![^\W_])",
+            r"(?<![^\s(\[])--[a-z][a-z-]*+(?<!-)",
+            r"(?<![^\W_]|\.)[^\W_][\w.]{0,200}+\(\)",
+            r"\$?\{\{?(?!\s*\")[^{}\r\n]{0,200}+\}\}?",
+            r"%(?:\(\w+\))?[sd]\b",
+            r"&\#?\w++;",
+            r"(?<!\w)_*+\K[^\W_]++(?:(?:\\?_)++[^\W_]++)+",
+        )
+    )
+)
+"""Code, an address, a path, a flag, a template's field or an identifier."""
