@@ -14,7 +14,7 @@ ENTITY = r"&\#?\w{1,32};"
 _EMPHASIS_MARKS = "*_~"
 # A model is shown its words in brackets, so a text's own are hidden from it.
 _BRACKETS = r"\[\^\w{1,40}\]|[\[\]]"
-_LINE_BREAK = r"[ \t]*+(?:\r\n?|\n)[ \t>]*+"
+_LINE_BREAK = r"(?:(?<![ \t])[ \t]++)?(?:\r\n?|\n)[ \t>]*+"
 _NEXT_LINES_PREFIX = re.compile(r"[ \t>]*")
 
 
@@ -92,10 +92,8 @@ class Collector:
         """`escapes` is a pattern for entities, and for a character after a backslash."""
         self.reading = Reading([], [], [])
         self._source = source
-        self._special = re.compile(
-            rf"(?P<line>(?<![ \t]){_LINE_BREAK}|(?:\r\n?|\n)[ \t>]*+)|(?P<markup>{COLOUR}|{_BRACKETS})"
-            + (f"|{escapes}" if escapes else "")
-        )
+        special = [f"(?P<line>{_LINE_BREAK})", f"(?P<markup>{COLOUR}|{_BRACKETS})", escapes]
+        self._special = re.compile("|".join(filter(None, special)))
         self._pieces: list[Piece] = []
         self._done: int | None = None
 

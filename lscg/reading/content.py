@@ -20,7 +20,7 @@ _FORMAT_OF_SUFFIX = {
     ".csv": "table", ".tsv": "table", ".tab": "table",
     ".json": "json", ".jsonl": "json", ".ndjson": "json", ".jsonc": "json",
     ".yaml": "yaml", ".yml": "yaml",
-    ".md": "markdown", ".markdown": "markdown", ".mdx": "markdown",
+    ".md": "markdown", ".markdown": "markdown", ".mdx": "markdown", ".mdc": "markdown",
 }  # fmt: skip
 _OTHER_MARKUP = re.compile(r"\s*<(?:\?xml|!doctype|html|table)\b", re.IGNORECASE)
 _FENCE = re.compile(r"\s*```(\w*) *\n")

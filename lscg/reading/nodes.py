@@ -8,6 +8,8 @@ class Scalar:
     line: int
     text: str
     quoted: bool = True
+    folded: bool = False
+    """Whether YAML joined it from several bare lines."""
 
     @property
     def is_null(self) -> bool:

@@ -59,7 +59,8 @@ class _Builder:
             raise self.out.error(line, f"a list may have at most {MAX_VALUES:,} values")
         node: Node
         if isinstance(event, yaml.ScalarEvent):
-            node = Scalar(line, _text(event), quoted=bool(event.style))
+            folded = not event.style and bool(event.end_mark and event.end_mark.line >= line)
+            node = Scalar(line, _text(event), quoted=bool(event.style), folded=folded)
         elif isinstance(event, yaml.SequenceStartEvent):
             node = Sequence(line, self._children(depth))
         else:

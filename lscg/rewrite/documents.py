@@ -13,6 +13,7 @@ from lscg.rewrite.passage import Passage
 from lscg.rewrite.revision import Revision
 from lscg.rewrite.search import Repair
 from lscg.rewrite.sentences import Span, cut_at_markup, sentences_around
+from lscg.rewrite.splicing import splits_a_compound
 from lscg.words.wordlist import Match, WordList
 
 Repairer = Callable[[Sequence[Task]], list[Repair]]
@@ -80,7 +81,7 @@ def _sites(document: Document, words: WordList, unwrap: bool) -> Iterator[_Site]
     escape = document.format.escape
     for part in document.parts:
         for prose, found in part.matches(words):
-            matches = [(match.start, match.end) for match in found]
+            matches = [match[:2] for match in found if not splits_a_compound(prose.text, match)]
             spans = list(sentences_around(prose, matches, unwrap=unwrap))
             if cuts := [cut for span in spans for cut in _cuts_in_allowed(prose.text, span, words)]:
                 spans = list(sentences_around(prose, matches + cuts, unwrap=unwrap))

@@ -12,6 +12,8 @@ _AUXILIARY = re.compile(
     r"(?: (?:not|never|also|already|just|\w+ly))* \Z"
 )
 _SUBJECT = re.compile(r"\b(?:he|she|it|who|which|that)(?: \w+ly)? \Z")
+_CONTRACTION = re.compile(r"n't\b|'(?:ve|re|ll|d|m)\b|\b(?:it|that|there)'s")
+_NEGATED = ("does", "did", "has", "had", "is", "are", "was", "were", "could", "would", "should")
 _AFTER_THE_HEAD = ("of", "in", "on", "for", "with", "to", "at")
 _PARTS_OF_SPEECH = {"N": "NOUN", "V": "VERB", "J": "ADJ", "R": "ADV"}
 _ENDINGS = {"s": ("NNS", "VBZ"), "ed": ("VBD", "VBN"), "ing": ("VBG",)}
@@ -36,6 +38,10 @@ def inflected_like(
     changed = [(a, b) for a, b in zip(listed, written, strict=False) if a != b]
     if len(listed) != len(written) or len(changed) != 1:
         return None
+    if _CONTRACTION.search(fold(replacement)):
+        # It would keep its own tense, unless it is the verb's negation: "did not" gives "didn't".
+        negated = written[0] in _NEGATED and written[1:] == ["not"] and " " not in replacement
+        return written[0] + replacement[-3:] if negated else None
     tags = _tags(*changed[0], fold(before))
     words = replacement.split(" ")
     # A tag that the dictionary has for the replacement beats one that needs a guess.

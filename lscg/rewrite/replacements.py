@@ -3,7 +3,7 @@
 import re
 
 from lscg.rewrite.inflection import inflected_like
-from lscg.rewrite.splicing import outermost, splice
+from lscg.rewrite.splicing import outermost, splice, splits_a_compound
 from lscg.words.wordlist import Match, WordList
 
 
@@ -29,7 +29,11 @@ def _replaced(sentence: str, match: Match) -> str | None:
     new = inflected_like(
         match.replacement or "", entry=match.entry, found=match.text, before=sentence[: match.start]
     )
-    if new is None or (not new and _stands_alone(sentence, match)):
+    if (
+        new is None
+        or splits_a_compound(sentence, match)
+        or (not new and _stands_alone(sentence, match))
+    ):
         return None
     if not new and (repeat := _repeated_before(sentence, match)):
         match = match._replace(start=repeat.start(), text=sentence[repeat.start() : match.end])

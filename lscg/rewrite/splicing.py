@@ -27,6 +27,13 @@ def outermost(matches: list[Match]) -> list[Match]:
     return kept
 
 
+def splits_a_compound(text: str, match: Match) -> bool:
+    """Whether a phrase takes only a part of a hyphenated word, as "find out" of "out-of-date"."""
+    goes_on = re.match(r"-[^\W_]", text[match.end : match.end + 2])
+    began = re.fullmatch(r"[^\W_]-", text[max(0, match.start - 2) : match.start])
+    return " " in match.text and bool(goes_on or began)
+
+
 def splice(sentence: str, match: Match, new: str) -> str:
     """Write `new` in the match's place. An empty one leaves the match out."""
     before, after = sentence[: match.start], sentence[match.end :]
@@ -65,6 +72,8 @@ def capitalised(text: str) -> str:
 
 
 def _cased(new: str, match: Match, *, shouting: bool) -> str:
+    if new.lower() == match.entry.lower() and not new.islower():
+        return new
     # Capitals that the entry has too are its spelling, and say nothing of this sentence.
     if match.text.isupper() and len(match.text) > 1 and (shouting or not match.entry.isupper()):
         return new.upper()

@@ -13,6 +13,8 @@ class Entry:
     replacement: str | None = None
     """What to write instead, as the list gives it. An empty one means "leave it out"."""
     note: str | None = None
+    case_sensitive: bool = False
+    """Then "US" does not find "us"."""
 
 
 class Match(NamedTuple):

@@ -33,6 +33,11 @@ def curated_lemmas(word: str) -> list[str]:
     return found
 
 
+def is_verb(word: str) -> bool:
+    rows, key = _curated_rows(), f"{word},verb,"
+    return "".join(rows[(at := bisect_left(rows, key)) : at + 1]).startswith(key)
+
+
 @cache
 def wide_table() -> Mapping[str, str]:
     """simplemma's one lemma for each form: twice the words, with more mistakes."""

@@ -88,6 +88,14 @@ def forms_of(word: str) -> frozenset[str]:
     return frozenset(form for form in forms if lemmas(form, {word}))
 
 
+def openings_of_forms(word: str) -> list[str]:
+    """Each of `forms_of` starts with one of these, which are far quicker to list."""
+    regular, listed = word[:-1], forms_by_lemma().get(word, ())
+    irregular = [form for form in listed if not form.startswith(regular)]
+    negations = [form for form, verb in IRREGULAR_NEGATIONS.items() if verb in (word, *listed)]
+    return [regular, *irregular, *negations]
+
+
 def _guessed_lemmas(word: str, among: Set[str] | None, *, known: bool) -> Iterator[str]:
     """For a word that the curated table lacks, or has only as a word of its own."""
     guesses = [

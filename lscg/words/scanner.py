@@ -1,7 +1,11 @@
 """Matching a text that arrives in chunks. The result does not depend on where they are cut."""
 
+from heapq import merge
+from itertools import filterfalse
+
 from lscg.errors import LscgError
 from lscg.words.entry import Match
+from lscg.words.exemptions import Exemptions
 from lscg.words.matcher import Matcher, Stretch
 from lscg.words.tokens import adds_no_token, left_context, spell
 
@@ -12,17 +16,29 @@ _SHORT_CHUNK = 1_000
 
 
 class Scanner:
-    def __init__(self, banned: Matcher, allowed: Matcher | None, *, eager: bool = False) -> None:
-        """An eager scanner settles an unfinished word as soon as it can't become a match."""
+    def __init__(
+        self,
+        banned: Matcher,
+        allowed: Matcher | None,
+        exemptions: Exemptions,
+        *,
+        eager: bool = False,
+    ) -> None:
+        """An eager scanner settles an unfinished word as soon as it can't become a match.
+
+        An allowed entry with a note allows only the banned entry that the note names.
+        """
         self.settled = 0
         """Every match that starts before this position has been returned."""
         self._banned = banned
         self._allowed = allowed
+        self._exemptions = exemptions
         self._eager = eager
         self._context = ""
         self._held = ""
         self._held_from = 0
         self._allowed_until = 0
+        self._replaced_until: dict[str, int] = {}
 
     def feed(self, chunk: str, *, final: bool = False) -> list[Match]:
         if not isinstance(chunk, str):
@@ -53,11 +69,29 @@ class Scanner:
         while matches and matches[-1].start >= resume:
             self.settled = min(self.settled, matches.pop().start)
         if self._allowed is not None:
-            matches = self._not_exempt(matches, [span for span in allowed if span.start < resume])
+            allowed = [span for span in allowed if span.start < resume]
+            matches = self._not_exempt(matches, [span for span in allowed if not span.note])
+            matches = self._not_replaced(matches, [span for span in allowed if span.note])
+        if self._exemptions:
+            matches = list(filterfalse(self._exemptions.covers, matches))
 
         self._context = left_context(text[: resume - offset])
         self._held, self._held_from = text[resume - offset :], resume
         return matches
+
+    def _not_replaced(self, matches: list[Match], replacements: list[Match]) -> list[Match]:
+        kept, until = [], self._replaced_until
+        # At one start, the replacements come first.
+        for number, span in merge(
+            ((0, span) for span in replacements),
+            ((1, match) for match in matches),
+            key=lambda pair: pair[1].start,
+        ):
+            if number == 0:
+                until[span.note or ""] = span.end
+            elif span.end > until.get(span.entry, 0):
+                kept.append(span)
+        return kept
 
     def _not_exempt(self, matches: list[Match], allowed: list[Match]) -> list[Match]:
         kept, passed = [], 0

@@ -4,10 +4,12 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from itertools import chain, takewhile
 from typing import Literal
 
 from lscg.words.entry import MAX_ENTRY_LENGTH
-from lscg.words.morphology import forms_of, lemmas, stem
+from lscg.words.memo import Memo
+from lscg.words.morphology import forms_of, lemmas, openings_of_forms, stem
 from lscg.words.normalise import fold, skeleton
 
 MatchMode = Literal["exact", "inflection", "stem"]
@@ -37,21 +39,38 @@ class Spellings:
 
 
 class Beginnings:
-    """Tells whether an unfinished token could still become one of some listed words."""
+    """Tells whether an unfinished token could still become one of some listed words.
+
+    Listing a word's forms is slow, so that waits until a token starts as one of them may.
+    """
 
     def __init__(self, listed: Iterable[str], mode: MatchMode) -> None:
-        forms: set[str] = set()
-        self._roots: set[str] = set()
+        self._forms = Memo(
+            lambda word: [skeleton(own) for own in ((word,) if mode == "exact" else forms_of(word))]
+        )
+        self._words: dict[str, list[str]] = defaultdict(list)
+        self._stems: set[str] = set()
         for word in listed:
-            forms.update(map(skeleton, (word,) if mode == "exact" else forms_of(word)))
+            for opening in (word,) if mode == "exact" else openings_of_forms(word):
+                self._words[skeleton(opening)].append(word)
             if mode == "stem":
-                self._roots.add(_REWRITTEN.sub("", skeleton(stem(word))))
-        self._forms = sorted(forms | self._roots)
-        self._longest_root = max(map(len, self._roots), default=0)
+                self._stems.add(_REWRITTEN.sub("", skeleton(stem(word))))
+        self._openings = sorted(self._words.keys() | self._stems)
+        self._longest = max(map(len, self._openings), default=0)
 
     def admit(self, unfinished: str) -> bool:
         start = skeleton(fold(unfinished))
-        at = bisect_left(self._forms, start)
-        if at < len(self._forms) and self._forms[at].startswith(start):
-            return True
-        return any(start[:length] in self._roots for length in range(self._longest_root + 1))
+        shorter = [start[:length] for length in range(min(len(start), self._longest + 1))]
+        later = map(
+            self._openings.__getitem__,
+            range(bisect_left(self._openings, start), len(self._openings)),
+        )
+        return any(
+            opening in self._stems
+            or any(
+                form.startswith(start)
+                for word in self._words.get(opening, ())
+                for form in self._forms[word]
+            )
+            for opening in chain(takewhile(lambda own: own.startswith(start), later), shorter)
+        )

@@ -7,6 +7,7 @@ from typing import Self, get_args
 
 from lscg.errors import LscgError
 from lscg.words.entry import MAX_ENTRIES, MAX_ENTRY_LENGTH, Entry, Match
+from lscg.words.exemptions import Exemptions
 from lscg.words.masking import MASK, masked
 from lscg.words.matcher import Matcher
 from lscg.words.normalise import fold
@@ -39,7 +40,10 @@ class WordList:
             raise LscgError("the word list is empty")
         self._match: MatchMode = match
         self._banned = Matcher(self._entries, match)
-        allowed = _distinct(allow, "allow")
+        self._exemptions = Exemptions(self._entries)
+        # Their notes would pass for those of the replacements.
+        allowed = tuple(Entry(entry.text) for entry in _distinct(allow, "allow"))
+        allowed += tuple(self._exemptions.longer_replacements())
         # By stem, allowing "university" would allow "universe" too.
         allow_mode: MatchMode = "exact" if match == "exact" else "inflection"
         self._allowed = Matcher(allowed, allow_mode) if allowed else None
@@ -85,7 +89,7 @@ class WordList:
 
 
 def scanner_for(words: WordList, *, eager: bool = False) -> Scanner:
-    return Scanner(words._banned, words._allowed, eager=eager)
+    return Scanner(words._banned, words._allowed, words._exemptions, eager=eager)
 
 
 def entries_in(words: WordList, text: str) -> set[str]:
@@ -102,10 +106,13 @@ def _distinct(items: Iterable[str | Entry], argument: str) -> tuple[Entry, ...]:
         _check(entry.text, number)
         if not (key := " ".join(fold(entry.text).split())):
             continue
+        if entry.case_sensitive:
+            key = " ".join(entry.text.split())
         first = distinct.get(key, entry)
         if first is not entry or entry.text != entry.text.strip():
             replacement = entry.replacement if first.replacement is None else first.replacement
-            entry = Entry(first.text.strip(), replacement, first.note or entry.note)
+            sensitive = first.case_sensitive and entry.case_sensitive
+            entry = Entry(first.text.strip(), replacement, first.note or entry.note, sensitive)
         distinct[key] = entry
     return tuple(distinct.values())
 

@@ -197,3 +197,21 @@ def test_an_edit_of_one_word_leaves_the_rest_of_a_passage_alone(document):
     passage = Passage(prose, 0, len(prose.text), str)
     written = prose.written(0, len(prose.text))
     assert passage.dressed(passage.plain.replace("Old", "New")) == written.replace("Old", "New")
+
+
+@pytest.mark.parametrize(
+    ("entry", "document", "expected"),
+    [
+        (Entry("do not", "don't"), "He did not, I do not.", "He didn't, I don't."),
+        (Entry("we have", "we've"), "We had it, we have it.", "We had it, we've it."),
+        (Entry("master", "main"), "Masters mastered it.", "Mains mastered it."),
+        (
+            Entry("carry out", "do"),
+            "Carry out-trays in. Carry out it.",
+            "Carry out-trays in. Do it.",
+        ),
+        (Entry("github", "GitHub"), "GITHUB and Github", "GitHub and GitHub"),
+    ],
+)
+def test_a_replacement_makes_no_new_tense_word_or_case(entry, document, expected):
+    assert revised(document, [entry], engine_knowing({})).whole("fail").text == expected

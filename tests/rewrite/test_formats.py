@@ -1,5 +1,7 @@
 """Each format's prose changes, and nothing else. The documents are model-written."""
 
+# ruff: noqa: E501
+
 import csv
 import io
 import json

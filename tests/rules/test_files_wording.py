@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from lscg.rules.files import read_rules
 from lscg.rules.rule import Rule
 from tests.rules.test_files import read, texts  # noqa: F401
 
@@ -148,3 +149,32 @@ def test_a_comment_that_cuts_a_rule_is_reported(read):
 
 def test_escaped_nuls_are_removed(read):
     assert texts(read("json", json.dumps([f"{SWEAR}\0\0", "\0", "Si\0t"]))) == [SWEAR, "Sit"]
+
+
+@pytest.mark.parametrize(
+    ("suffix", "before", "between"),
+    [
+        ("mdc", "---\nglobs: '*.py'\nalwaysApply: true\n---\n", ""),
+        ("txt", "---\ntitle: Desk\n---\n", ""),
+        ("md", "", "\nBad example:\n\n> You again?\n\n**Good example:** Welcome back.\n\n"),
+        ("md", "", "  - Example: Oh dear.\n"),
+        ("md", "# Desk\n## Examples\n- You again?\n## Tone\n", ""),
+        ("md", "[^a]: Since May,\n    and still.\n\n", ""),
+    ],
+)
+@pytest.mark.filterwarnings("ignore::lscg.ListWarning")
+def test_front_matter_examples_and_footnotes_are_no_rules(tmp_path, suffix, before, between):
+    mark = "[^a]" if "[^a]" in before else ""
+    (file := tmp_path / f"rules.{suffix}").write_text(
+        f"{before}- {SWEAR}{mark}\n{between}- {CODE}\n"
+    )
+    assert [rule.text for rule in read_rules(file)] == [SWEAR, CODE]
+
+
+def test_a_list_of_fields_stays_whole_and_a_list_of_duties_does_not(read):
+    content = "A ticket has these fields:\n- id\n- seat\n\nA reply must have:\n- a name\n- a date\n"
+    assert [rule.text for rule in read("md", content)] == [
+        "A ticket has these fields: id, seat",
+        "A reply must have: a name",
+        "A reply must have: a date",
+    ]

@@ -1,7 +1,7 @@
 """Where every format puts its rules, and where they get their ids."""
 
 from lscg.reading.rows import SPREADSHEET_ERRORS, LostCell
-from lscg.reading.source import Source
+from lscg.reading.source import MAX_FILE_BYTES, Source
 from lscg.rules.rule import Rule
 
 COLUMN_OPTION = "--rules-column (column= in Python)"
@@ -16,6 +16,8 @@ class Collector(Source):
         self.column_found = False
         self._found: list[tuple[int, str, Rule]] = []
         self._places: dict[str, str] = {}
+        self._context: tuple[Headings, str] = (), ""
+        self._length = 0
         self._reported: set[str] = set()
 
     def add(self, line: int, text: str, own_id: str = "", headings: Headings = ()) -> None:
@@ -33,8 +35,18 @@ class Collector(Source):
         if own_id := own_id.strip():
             self._claim(line, own_id)
         self.check_count(line, len(self._found) + 1)
-        context = " > ".join(filter(None, (" ".join(name.split()) for name in headings)))
-        self._found.append((line, self.sheet, Rule(text, own_id, context)))
+        # The rules under a heading share one string, however long it is.
+        if headings != self._context[0]:
+            names = (" ".join(name.split()) for name in headings)
+            self._context = headings, " > ".join(filter(None, names))
+            self._length += len(self._context[1])
+        self._length += len(text)
+        if self._length > MAX_FILE_BYTES:
+            raise self.error(
+                line,
+                f"rules with their lead-ins may have {MAX_FILE_BYTES:,} characters in all",
+            )
+        self._found.append((line, self.sheet, Rule(text, own_id, self._context[1])))
 
     def has_id(self, own_id: str) -> bool:
         return own_id.strip() in self._places

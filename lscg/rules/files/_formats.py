@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from lscg.reading.content import Content, is_archive, read_bytes, read_content
+from lscg.reading.content import Content, is_archive, read_bytes, read_content, without_front_matter
 from lscg.reading.markdown import TABLE_RULE
 from lscg.rules.files._collector import COLUMN_OPTION, Collector
 from lscg.rules.files._columns import find_column, named, read_table
@@ -42,6 +42,9 @@ def _read_text(content: Content, suffix: str, out: Collector) -> None:
     if content.document is not None:
         Tree(out).read([content.document])
         return
+    # Front matter with nothing after it is YAML.
+    if not content.format and (body := without_front_matter(content.text)).strip():
+        content = content._replace(text=body)
     lines = content.text.split("\n")
     kind = content.format or sniff(lines, suffix, out.column)
     # YAML would join bare lines into one long text.

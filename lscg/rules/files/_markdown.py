@@ -15,12 +15,20 @@ from lscg.rules.files._columns import context_columns, find_column, header_lead_
 from lscg.rules.files._html import html_texts
 from lscg.rules.files._names import Role, ends_sentence, plain_name
 from lscg.rules.files._table import Table
-from lscg.rules.files._wording import announces, is_label, is_polarity, reads_as_rule
+from lscg.rules.files._wording import (
+    announces,
+    describes_parts,
+    is_label,
+    is_polarity,
+    names_examples,
+    reads_as_rule,
+)
 
 _LISTS = ("bullet_list", "ordered_list")
 _CODE = ("fence", "code_block")
 _PASTED_BULLET = re.compile(r"^([ \t]*)[\u2022\u25e6\u25aa\u25cf][ \t]*", re.MULTILINE)
 _NAVIGATION = re.compile(r"(?:[\d.\s|\u00b7-]*+\[[^\]]*+\]\(#[^)]*+\))+|\[+_?TOC_?\]+", re.I)
+_FOOTNOTE = re.compile(r"^ {0,3}\[\^([^\]\s]++)\]:.*+(?:\n++(?: {2,}|\t)\S.*+)*+", re.MULTILINE)
 _CONTENTS = ("contents", "table of contents", "toc")
 _ANCHOR = re.compile(r"\s*\{#[^}]*\}$")
 # Any other tag, such as <name>, is a placeholder in the rule's text.
@@ -30,6 +38,7 @@ _STYLE_TAG = re.compile(r"<!--|</?(?:a|b|i|u|em|strong|span|su[bp]|code|kbd|mark
 def read_markdown(text: str, out: Collector) -> None:
     # After a no-break space, Markdown would join a list's items into one paragraph.
     text = _PASTED_BULLET.sub(r"\1- ", without_front_matter(text.replace("\xa0", " ")))
+    text = _without_footnotes(text)
     # The parser silently drops whatever lies deeper than its limit.
     parser = MarkdownIt(options_update={"maxNesting": MAX_DEPTH + 2})
     tokens = parser.enable(["table", "strikethrough"]).parse(text)
@@ -37,6 +46,13 @@ def read_markdown(text: str, out: Collector) -> None:
         if token.level > MAX_DEPTH and token.map:
             raise out.error(token.map[0] + 1, f"lists may be nested at most {MAX_DEPTH // 2} deep")
     _Document(text.split("\n"), out).read(Block(tokens).children)
+
+
+def _without_footnotes(text: str) -> str:
+    """Lines keep their numbers. Brackets that name no footnote, as in a pattern, stay."""
+    labels = {note[1] for note in _FOOTNOTE.finditer(text)}
+    text = _FOOTNOTE.sub(lambda note: "\n" * note[0].count("\n"), text)
+    return re.sub(r"\[\^([^\]\s]++)\]", lambda mark: "" if mark[1] in labels else mark[0], text)
 
 
 class _Document:
@@ -59,7 +75,10 @@ class _Document:
             title = _ANCHOR.sub("", _text(heading))
             above = {level: name for level, name in above.items() if level < levels[start]}
             above[levels[start]] = title
-            if plain_name(title) in _CONTENTS and body and _lists_headings(body[0], blocks):
+            if body and any(map(names_examples, above.values())) and len(starts) > 1:
+                self.out.report(_line(heading), f"skipped the examples under {title[:40]!r}")
+                body = []
+            elif plain_name(title) in _CONTENTS and body and _lists_headings(body[0], blocks):
                 body = body[1:]
             elif not body and levels[end] <= levels[start]:
                 self.out.report(_line(heading), f"skipped the heading {title[:40]!r}: it is empty")
@@ -68,7 +87,7 @@ class _Document:
             self._blocks(body, headings, title if title.endswith(":") else "")
 
     def _blocks(self, blocks: Sequence[Block], headings: Headings, lead_in: str) -> None:
-        blocks = [block for block in blocks if _is_visible(block)]
+        blocks = self._without_examples([block for block in blocks if _is_visible(block)])
         current, under = lead_in, headings
         for position, block in enumerate(blocks):
             following = blocks[position + 1].type if position + 1 < len(blocks) else ""
@@ -85,6 +104,8 @@ class _Document:
                     self.out.add(_line(block), after_lead_in(lead_in, text), "", headings)
                     if following in _LISTS and not ends_sentence(text):  # It may be a lead-in too.
                         under = (*headings, text)
+            elif block.type in _LISTS and (fields := _fields(block, current)):
+                self.out.add(_line(block), after_lead_in(current, fields), "", under)
             elif block.type in _LISTS:
                 for item in block.children:
                     self._item(item, under, current)
@@ -92,11 +113,28 @@ class _Document:
                 self._table(block, headings, current)
             elif block.type == "blockquote":
                 self._blocks(block.children, headings, current)
+                current = lead_in
             elif block.type == "html_block":
                 for text in html_texts(block.content):
                     self.out.add(_line(block), text, "", headings)
             elif block.type in _CODE:
                 self.out.report(_line(block), f"skipped the code {block.content.strip()[:40]!r}")
+
+    def _without_examples(self, blocks: list[Block]) -> list[Block]:
+        """An example shows a rule, and a bad one would read as that rule's opposite."""
+        kept, is_example = [], False
+        for block in blocks:
+            label, _, rest = (
+                _text(block).partition(":") if block.type == "paragraph" else ("", "", "")
+            )
+            if names_examples(label):
+                self.out.report(_line(block), f"skipped the example {_text(block)[:40]!r}")
+                is_example = not rest.strip()
+            elif is_example:
+                is_example = False
+            else:
+                kept.append(block)
+        return kept
 
     def _check_contents(self, block: Block, text: str) -> None:
         if plain_name(text) not in _CONTENTS:
@@ -110,6 +148,9 @@ class _Document:
             if not _is_navigation(block):
                 parts.append(block.content.strip() if block.type in _CODE else _text(block))
         text = TASK_BOX.sub("", "\n\n".join(filter(None, parts)))
+        if names_examples(text.partition(":")[0]):
+            self.out.report(_line(item), f"skipped the example {text[:40]!r}")
+            return
         has_list = bool(nested) and nested[0].type in _LISTS and _has_rules(nested[0])
         if has_list and (announces(text) or is_label(text)):
             lead_in = after_lead_in(lead_in, text)
@@ -145,6 +186,14 @@ class _Document:
                 "" if own_id is None else row.cell(own_id),
                 (*headings, *map(row.cell, context)),
             )
+
+
+def _fields(items: Block, lead_in: str) -> str:
+    """A list of what something has, in one piece: no single field is a rule."""
+    if not describes_parts(lead_in):
+        return ""
+    texts = [_text(item) for item in items.children]
+    return ", ".join(texts) if not any(map(reads_as_rule, texts)) else ""
 
 
 def _row_text(header: Row, row: Row, main: list[int], columns: list[int]) -> str:

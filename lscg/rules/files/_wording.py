@@ -21,6 +21,14 @@ _SCOPES = names("at in on inside near during for when while if before after")
 _OPEN_ENDS = names(
     "not never always must should shall may to of for from with are is include includes these as"
 )
+_HAVING = names("has contains includes consists fields attributes properties columns")
+_BINDING = names(
+    "must should shall may not never no always if when unless forbidden banned prohibited"
+)
+_EXAMPLES = re.compile(
+    r"(?:(?:an?|good|bad|correct|incorrect|wrong|poor|better|counter) ?)*examples?"
+    r"(?: \d+| of an? [a-z ]+| (?:repl(?:y|ies)|responses?|conversations?|inputs?|outputs?))?"
+)
 _ANNOUNCES = re.compile(r"\b(?:the following|as follows|(?:listed|the \w+) below)\b[^.]*\.?$", re.I)
 
 
@@ -59,3 +67,14 @@ def is_label(text: str) -> bool:
     if not words or len(text) > 40 or reads_as_rule(text):
         return False
     return len(words) <= (4 if words[0].lower() in _SCOPES and "," not in text else 3)
+
+
+def names_examples(text: str) -> bool:
+    """Recognise "Examples", "Bad example 2" and "Example of a good reply"."""
+    return len(text) < 60 and bool(_EXAMPLES.fullmatch(plain_name(text)))
+
+
+def describes_parts(lead_in: str) -> bool:
+    """Recognise "Each order has these fields:", but not "A reply must have:"."""
+    words = set(plain_name(lead_in[-200:]).split())
+    return bool(words & _HAVING) and words.isdisjoint(_BINDING)

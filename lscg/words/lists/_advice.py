@@ -2,6 +2,8 @@
 
 import re
 
+from lscg.words.lexicon import is_verb
+
 _NO_ADVICE = frozenset({"", "-", "--", "\u2013", "\u2014", "n/a", "#n/a", "?", "tbd"})
 # Only in brackets, or spelled out: a bare "remove" is a fine replacement for "eliminate".
 _OMIT = re.compile(
@@ -9,6 +11,17 @@ _OMIT = re.compile(
     r"|(?:leave it out|(?:omit|delete|remove) it)$",
     re.IGNORECASE,
 )
+_INSTRUCTION = re.compile(
+    r"be (?:more )?(?:specific|precise|clear|concrete|direct|explicit)\b"
+    r"|(?:avoid|rephrase|reword|rewrite|specify|omit|delete) (?:it|this|the|if|when|unless|or)\b"
+    r"|use (?:sparingly|only|with care|an? (?:more|less|simpler|specific|plain))\b"
+    r"|(?:don't|do not|never) (?:use|say|write)\b|consider \w+ing\b",
+    re.IGNORECASE,
+)
+# Beside a verb these are its replacement, and beside any other word they say what to do with it.
+_BARE_INSTRUCTIONS = dict.fromkeys(("omit", "delete", "remove"), "")
+_BARE_INSTRUCTIONS |= dict.fromkeys(("avoid", "rephrase", "reword", "rewrite", "specify"), "note")
+_OPTIONAL_PLURAL = re.compile(r"(?<=[a-z])\(e?s\)")
 _QUOTED = re.compile(r'["\u201c]([^"\u201d]+)["\u201d]')
 _END_OF_FIRST_CHOICE = re.compile(r",\s|;|\||\s/\s|\n|(?:^|\s)\(")
 
@@ -21,12 +34,25 @@ def read_advice(advice: str, note: str | None = None) -> tuple[str | None, str |
     first: str | None
     if omit := _OMIT.match(advice):
         first, whole = "", omit.end() == len(advice)
+    elif _INSTRUCTION.match(advice):
+        first, whole = None, False
     elif quoted := _QUOTED.match(advice):
         first, whole = quoted[1], quoted.end() == len(advice)
     else:
-        first = _END_OF_FIRST_CHOICE.split(advice, maxsplit=1)[0].strip() or None
+        first = _END_OF_FIRST_CHOICE.split(advice, maxsplit=1)[0]
+        first = _OPTIONAL_PLURAL.sub("", first).strip() or None
         whole = first == advice
     return first, note if whole else join_notes(advice, note)
+
+
+def as_meant_for(
+    word: str, replacement: str | None, note: str | None
+) -> tuple[str | None, str | None]:
+    """A bare "remove" replaces "eliminate", but says to leave "basically" out."""
+    meaning = _BARE_INSTRUCTIONS.get((replacement or "").lower().rstrip("."))
+    if meaning is None or is_verb(word.lower().split()[0]):
+        return replacement, note
+    return (None, join_notes(replacement, note)) if meaning else ("", note)
 
 
 def join_notes(*notes: str | None) -> str | None:

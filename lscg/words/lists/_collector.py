@@ -2,6 +2,7 @@
 
 from lscg.reading.source import Source
 from lscg.words.entry import MAX_ENTRY_LENGTH, Entry
+from lscg.words.lists._advice import as_meant_for
 from lscg.words.lists._patterns import UnsupportedPattern, expand, is_pattern, is_wildcard
 
 
@@ -11,7 +12,7 @@ class Collector(Source):
         self.column_option = (
             "--allow-column" if allow_list else "--words-column (column= in Python)"
         )
-        self._allow_list = allow_list
+        self.allow_list = allow_list
         self.entries: list[Entry] = []
 
     def add(
@@ -32,7 +33,12 @@ class Collector(Source):
         self.add_literal(line, text, replacement, note)
 
     def add_literal(
-        self, line: int, text: str, replacement: str | None = None, note: str | None = None
+        self,
+        line: int,
+        text: str,
+        replacement: str | None = None,
+        note: str | None = None,
+        case_sensitive: bool = False,
     ) -> None:
         # Files joined with `cat` keep their byte-order marks.
         text = " ".join(text.replace("\ufeff", "").split())
@@ -40,21 +46,22 @@ class Collector(Source):
             return
         self.check_length(line, text)
         self.check_count(line, len(self.entries) + 1)
-        replacement = replacement and " ".join(replacement.split())
-        self.entries.append(Entry(text, replacement, " ".join(note.split()) if note else None))
+        replacement, note = as_meant_for(text, replacement and " ".join(replacement.split()), note)
+        note = " ".join(note.split()) if note else None
+        self.entries.append(Entry(text, replacement, note, case_sensitive))
 
-    def spellings(self, line: int, pattern: str) -> list[str]:
+    def spellings(self, line: int, pattern: str, case_sensitive: bool = False) -> list[str]:
         """Every text that a regular expression matches, or none and a report."""
         self.check_length(line, pattern)
         try:
-            return expand(pattern)
+            return expand(pattern, case_sensitive)
         except UnsupportedPattern as reason:
             self.report(line, f"skipped the pattern '{pattern}': {reason}")
             return []
 
     def skip_allowed(self, line: int, message: str) -> None:
         """Pass over the allowed words in a file that has banned ones too."""
-        if self._allow_list:
+        if self.allow_list:
             raise self.error(line, "an allow-list needs a file of its own, without other lists")
         self.report(line, message)
 

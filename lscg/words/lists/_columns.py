@@ -14,6 +14,7 @@ from lscg.words.lists._headers import (
     reads_as_title,
     role_of,
     same_name,
+    switch_of,
 )
 
 _MAX_TITLE_ROWS = 20
@@ -23,6 +24,8 @@ _SAMPLE_ROWS = 500
 _FIGURE = re.compile(r"[-+(]?[$€£]?\d[\d\s.,:/'TZeE+-]*[%)€]?")
 _ROUGH_FIGURE = re.compile(r"#[A-Z/0]+[!?]?|(?i:about|approx\.?|ca?\.?|[~<>]) ?\d[\d.,]*")
 _NO_FIGURE = frozenset({"", "-", "?", "na", "n/a", "nan", "null", "none", "inf", "infinity"})
+_TRUTH = dict.fromkeys(("1", "true", "yes", "y", "x"), True)
+_TRUTH |= dict.fromkeys(("0", "false", "no", "n"), False)
 _FLAGS = frozenset({"true", "false", "yes", "no", "y", "n", "x"})
 
 
@@ -31,6 +34,13 @@ class Columns:
     word: int
     replacement: int | None
     notes: list[int]
+    switches: dict[int, bool]
+    """Each column of flags such as "banned" or "allowed", with the value that bans its row."""
+
+    def allows(self, row: Row) -> bool:
+        return any(
+            _TRUTH.get(row.cell(at).lower(), bans) != bans for at, bans in self.switches.items()
+        )
 
 
 def is_figure(cell: str) -> bool:
@@ -125,7 +135,14 @@ def choose_columns(
         if role is Role.REPLACEMENT and not _holds_only_flags(body, index)
     ]
     notes = [index for index, role in others if role is Role.NOTE]
-    return Columns(word, replacements[0] if replacements else None, notes)
+    switches = {
+        index: bans
+        for index, _ in others
+        if not out.allow_list
+        and (bans := switch_of(names[index])) is not None
+        and all(row.cell(index).lower() in (*_TRUTH, "") for row in body)
+    }
+    return Columns(word, replacements[0] if replacements else None, notes, switches)
 
 
 def _named_column(names: list[str], body: list[Row], column: str, line: int, out: Collector) -> int:

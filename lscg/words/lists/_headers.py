@@ -27,7 +27,8 @@ _NOUNS = _USUAL_NOUNS | _names("expression token lemma buzzword vocabulary termi
 _BANS = _names(
     """banned ban forbidden prohibited blocked block restricted disallowed avoid bad blacklist
     blacklisted blocklist denylist deny denied deprecated flagged offensive profanity incorrect
-    wrong jargon dont not never unwanted excluded taboo reject rejected discouraged"""
+    wrong jargon dont not never unwanted excluded taboo reject rejected discouraged
+    inconsiderate flag"""
 )
 _FILLERS = _names(
     """the of to or and a our my list do use say write this these stop key search target source
@@ -41,7 +42,7 @@ _GENERIC = _names(
 _REPLACEMENTS = _names(
     """replacement replace substitute substitution alternative suggestion suggested suggest
     preferred prefer recommended recommendation instead swap better correction correct simpler
-    approved inclusive ersatz remplacement reemplazo"""
+    approved inclusive considerate ersatz remplacement reemplazo"""
 )
 _REPLACEMENT_NAMES = _names(
     "use say write try to new after fix good plain do do_say do_use use_this say_this change_to "
@@ -72,6 +73,7 @@ _ABOUT = _names(
 )
 
 
+_SETTINGS = _names("file path glob dir folder plugin extension")
 _TITLES = _NOUNS | _names(
     "list blocklist blacklist denylist report export exported guide updated version generated"
 )
@@ -137,6 +139,19 @@ def heads_details(name: str) -> bool:
 def names_allowed_words(name: str) -> bool:
     present = set(_tokens(name))
     return bool(present & _PERMITS) and present <= _PERMITS | _NOUNS | {"list"}
+
+
+def names_settings(name: str) -> bool:
+    """Recognise a tool's "ignore_files" and "ignorePaths", whose values are no words."""
+    return len(tokens := _tokens(name)) > 1 and tokens[-1] in _SETTINGS
+
+
+def switch_of(name: str) -> bool | None:
+    """For a column of flags, the value that makes its row a banned word."""
+    present = set(_tokens(name)) - {"i"}
+    if present and present <= (_BANS - {"not"}) | {"active", "enabled", "enable"}:
+        return True
+    return False if present and present <= _PERMITS | {"disabled", "inactive"} else None
 
 
 def names_metadata(name: str) -> bool:

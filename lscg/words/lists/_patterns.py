@@ -1,6 +1,7 @@
 """Spelling out regular expressions that hold only alternatives and optional parts."""
 
 import re
+from collections.abc import Callable
 
 MAX_SPELLINGS = 1_000
 _MAX_NESTING = 20
@@ -10,7 +11,8 @@ _SYNTAX = re.compile(r"[\\?*+|\[^/]")
 _PATTERN_SIGNS = re.compile(
     r"""\(\?[:=!<iP] | \w\\b$ | \\[wdsWDS](?:[+*?{]|$) | \w\.[*+] | ^\.[*+]\w | ^\^\w.*\$$
     | \([\w' -]*\|[\w' |-]*\) | \([\w' -]+\)\?\w | \w\(\w+\)\? | \][+*?{]
-    | \[\w-\w | ^\[[A-Za-z]{2}\][a-z] | [a-z]\[[a-z -]{2,}\][a-z] | ^[a-z]{4,}\?[a-z]+$
+    | \[\w-\w | ^\[[A-Za-z]{2}\][-a-z] | [a-z][-\ ]\?[a-z] | ^[\w -]+\\\.\w*$
+    | [a-z]\[[a-z -]{2,}\][a-z] | ^[a-z]{4,}\?[a-z]+$
     | ^\w[\w' -]+(?:\|\w[\w' -]+)+$""",
     re.VERBOSE,
 )
@@ -37,16 +39,16 @@ def is_wildcard(text: str) -> bool:
     return ("*" in text or "?" in text) and bool(_WILDCARD.fullmatch(text))
 
 
-def expand(pattern: str) -> list[str]:
-    """List what the pattern matches, once for spellings that differ only in case or spacing."""
-    parser = _Parser(_unslashed(pattern))
+def expand(pattern: str, case_sensitive: bool = False) -> list[str]:
+    """List what the pattern matches, once for the spellings that a text need not tell apart."""
+    parser = _Parser(_unslashed(pattern), str if case_sensitive else str.lower)
     spellings = parser.alternatives(depth=0)
     if parser.position < len(parser.pattern):
         raise UnsupportedPattern("its brackets do not pair up")
     distinct: dict[str, str] = {}
     for spelling in spellings:
         if tidy := " ".join(spelling.split()):
-            distinct.setdefault(tidy.lower(), tidy)
+            distinct.setdefault(parser.key(tidy), tidy)
     if not distinct:
         raise UnsupportedPattern("it holds no word")
     return list(distinct.values())
@@ -67,7 +69,8 @@ def _check_count(count: int) -> None:
 
 
 class _Parser:
-    def __init__(self, pattern: str) -> None:
+    def __init__(self, pattern: str, key: Callable[[str], str]) -> None:
+        self.key = key
         self.pattern = pattern
         self.position = 0
 
@@ -104,7 +107,7 @@ class _Parser:
                 raise UnsupportedPattern("its brackets do not pair up")
             return spellings
         if members := self._take(_CLASS):
-            return _class_members(members[1])
+            return _class_members(members[1], self.key)
         character = self._next()
         self.position += 1
         if character == "\\":
@@ -139,7 +142,7 @@ def _escaped(character: str) -> str:
     return character
 
 
-def _class_members(body: str) -> list[str]:
+def _class_members(body: str, key: Callable[[str], str]) -> list[str]:
     if body.startswith(("^", "[:")):
         raise _beyond(f"'[{body}]'")
     members: dict[str, str] = {}
@@ -147,5 +150,5 @@ def _class_members(body: str) -> list[str]:
         if first:
             raise _beyond(f"the range '{first}-{last}'")
         member = plain or _escaped(escaped)
-        members.setdefault(member.lower(), member)
+        members.setdefault(key(member), member)
     return list(members.values())

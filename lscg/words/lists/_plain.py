@@ -12,8 +12,11 @@ _TRAILING_COMMENT = re.compile(r"(?<=\s)(?:#+|//)(?:\s|$)|(?:(?<=\s\s)|(?<=\t))#
 _UNSPACED_COMMENT = re.compile(r"(?:^|(?<=\s))#(?=[^\W\d])")
 _BULLET = re.compile(r"(?:[-*+\u2022\u2013]|\d+[.)])\s+")
 _ARROW = re.compile(r"(?<=\S)\s(?:-+>|=>)(?:\s|$)|(?<=[\w ])(?:->|=>|\u2192)(?=\s)|\b\u2192\b")
+_UNSPACED_ARROW = re.compile(r"(?<=[^\s-]) ?(?:-+>|=>) ?")
+_SIGNS = (" = ", ": ", " - ", " \u2013 ", " \u2014 ")
+_REMARK = re.compile(r"(?<=\w) \(([^()|?]{3,})\)$")
 _SINGLE_QUOTED = re.compile(r"['\u2018]([^'\u2018\u2019]{2,})['\u2019],?")
-_SPECIAL = re.compile(r"""[#/;>\u2192"\u201c]|^[-=*_'\u2018]""")
+_SPECIAL = re.compile(r"""[#/;>(\u2192"\u201c]|^[-=*_'\u2018]""")
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
 
 
@@ -24,10 +27,16 @@ def content_lines(lines: list[str]) -> list[str]:
 
 def read_plain(lines: list[str], out: Collector) -> None:
     content = content_lines(lines[:1000])
+    # One "ptr->next" is an entry. In most lines, the arrow is the list's own.
+    if sum("->" in text or "=>" in text for text in content) * 2 > len(content) > 1:
+        lines = [
+            _UNSPACED_ARROW.sub(" -> ", line) if not _ARROW.search(line) else line for line in lines
+        ]
+        content = content_lines(lines[:1000])
     bulleted = sum(bool(_BULLET.match(text)) for text in content) * 2 > len(content)
     title = _title(lines, content)
     content = content[bool(title) :]
-    signs = (sign for sign in (" = ", ": ") if all(sign in text for text in content))
+    signs = (sign for sign in _SIGNS if all(sign in _unmarked(text) for text in content))
     sign = next(signs, "") if len(content) > 1 else ""
     separator = "" if sign else _inline_separator(content)
     for number, line in enumerate(lines, 1):
@@ -48,9 +57,15 @@ def read_plain(lines: list[str], out: Collector) -> None:
             word, advice = split_arrow(item.strip().replace("\\#", "#"))
             if sign and sign in word:
                 word, _, rest = word.partition(sign)
-                # What follows a colon may be a reason as well as a replacement.
+                # What follows a colon or a dash may be a reason as well as a replacement.
                 advice, note = (rest, note) if sign == " = " else ("", join_notes(rest, note))
+            if remark := _REMARK.search(word):
+                word, note = word[: remark.start()], join_notes(remark[1], note)
             out.add(number, unquoted(word), *read_advice(advice, note))
+
+
+def _unmarked(text: str) -> str:
+    return text[bullet.end() :] if (bullet := _BULLET.match(text)) else text
 
 
 def _split(text: str, separator: str) -> list[str]:

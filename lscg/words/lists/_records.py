@@ -40,7 +40,12 @@ def read_records(records: list[Mapping], column: str | None, out: Collector) -> 
         for record, values in zip(records, fields, strict=True)
     ]
     columns = choose_columns(Row(records[0].line, names), body, column, out)
-    for record, values in zip(records, fields, strict=True):
+    for record, values, row in zip(records, fields, body, strict=True):
+        if columns.allows(row):
+            out.report(
+                row.line, f"skipped {row.cell(columns.word)!r}, which is not marked as banned"
+            )
+            continue
         word = values.get(names[columns.word])
         notes = (text for index in columns.notes for text in texts_of(values.get(names[index])))
         advice = None if columns.replacement is None else values.get(names[columns.replacement])

@@ -73,6 +73,9 @@ def read_table(
         word = row.cell(columns.word)
         if not _is_usable(word, row, out):
             continue
+        if columns.allows(row):
+            out.report(row.line, f"skipped {word!r}, which its row does not mark as banned")
+            continue
         note = join_notes(*map(row.cell, columns.notes)) if columns.notes else None
         replacement = None
         if columns.replacement is not None:

@@ -11,6 +11,7 @@ from lscg.words.lists._headers import (
     names_allowed_words,
     names_metadata,
     names_only_metadata,
+    names_settings,
     role_of,
     same_name,
 )
@@ -63,6 +64,18 @@ class _TreeReader:
         if rows and len(rows) == len(items):
             self._read_rows(rows)
             return
+        if (
+            rows
+            and self.column is None
+            and all(len(row.items) == 2 for row in rows)
+            and not any(is_figure(cell_text(cell)) for row in rows for cell in row.items)
+        ):
+            raise self.out.error(
+                rows[0].line,
+                "this pair could be a word and its replacement, or two banned words. Write "
+                f'{{"word": "replacement"}}, or take the first with '
+                f"1 for {self.out.column_option}",
+            )
         records: list[Mapping] = []
         for item in items:
             if isinstance(item, Mapping) and self._is_record(item, alone=len(items) == 1):
@@ -124,10 +137,25 @@ class _TreeReader:
 
     def _read_mapping(self, node: Mapping) -> None:
         pairs = node.pairs
+        for key, value in pairs:
+            if (
+                isinstance(value, Scalar)
+                and value.folded
+                and value.line > key.line
+                and role_of(key.text) not in _DETAILS
+                and not names_metadata(key.text)
+            ):
+                raise self.out.error(
+                    value.line, f"YAML joins the lines under {key.text!r}: put a dash before each"
+                )
         if named := self._named(pairs, Sequence, Mapping):
             self.column_used = True
             for key, value in named:
                 _TreeReader(None, self.out)._read_section(key, value)
+            return
+        # In cspell's settings, "words" are the accepted ones.
+        if flagged := [(key, value) for key, value in pairs if key.text == "flagWords"]:
+            self._read_section(*flagged[0])
             return
         if self._is_single_record(node):
             self._read_records([node])
@@ -163,6 +191,8 @@ class _TreeReader:
                     self._read_swaps([(key, value)])
                 else:
                     self.out.report(key.line, f"skipped {key.text!r}, read as an empty category")
+            elif names_settings(key.text):
+                self.out.report(key.line, f"skipped {key.text!r}, which holds a tool's settings")
             elif names_allowed_words(key.text) and not only_allowed:
                 self.out.skip_allowed(key.line, f"skipped {key.text!r}, which holds allowed words")
             elif self._is_wrapper(key, value) or _holds_swaps(key, value):

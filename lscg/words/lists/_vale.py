@@ -29,7 +29,7 @@ def read_vale(rule: Mapping, out: Collector) -> None:
         if key.text == "tokens":
             _read_tokens(rule, value, out)
         elif key.text == "swap":
-            _read_swaps(value, out)
+            _read_swaps(rule, value, out)
         elif key.text == "raw" and rule.get("tokens"):
             out.report(key.line, "ignored 'raw': the tokens are banned wherever they stand")
         elif key.text == "raw":
@@ -54,12 +54,13 @@ def _read_tokens(rule: Mapping, tokens: Node, out: Collector) -> None:
         if not isinstance(token, Scalar):
             out.report(token.line, "skipped a token that is not text: put it in quotes")
         elif token.text:
-            for text in out.spellings(token.line, token.text):
+            sensitive = _is_case_sensitive(rule, token.text)
+            for text in out.spellings(token.line, token.text, sensitive):
                 note = message.replace("%s", text, 1)
-                out.add_literal(token.line, text, "" if removes else None, note)
+                out.add_literal(token.line, text, "" if removes else None, note, sensitive)
 
 
-def _read_swaps(swaps: Node, out: Collector) -> None:
+def _read_swaps(rule: Mapping, swaps: Node, out: Collector) -> None:
     for group in _items(swaps):
         if not isinstance(group, Mapping):
             if texts_of(group):
@@ -67,13 +68,15 @@ def _read_swaps(swaps: Node, out: Collector) -> None:
             continue
         for pattern, advice in group.pairs:
             replacement, note = _replacement(advice)
-            texts = out.spellings(pattern.line, pattern.text)
-            # Matching ignores case, so "github: GitHub" would flag its own replacement.
-            honoured = [text for text in texts if text.lower() != (replacement or "").lower()]
-            if texts and not honoured:
-                out.report(pattern.line, f"skipped '{pattern.text}': it only corrects case")
-            for text in honoured:
-                out.add_literal(pattern.line, text, replacement, note)
+            sensitive = _is_case_sensitive(rule, pattern.text)
+            for text in out.spellings(pattern.line, pattern.text, sensitive):
+                # A pattern for a name's wrong cases often spells the right one too.
+                if text != replacement:
+                    out.add_literal(pattern.line, text, replacement, note, sensitive)
+
+
+def _is_case_sensitive(rule: Mapping, pattern: str) -> bool:
+    return rule.text("ignorecase").lower() in ("false", "no") and "(?i" not in pattern
 
 
 def _replacement(advice: Node) -> tuple[str | None, str | None]:
