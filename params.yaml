@@ -66,10 +66,10 @@ models:
 word_checker:
   strategies:
     # Add `seeds: 3` to one to run its cells three times, for the mean and the spread.
-    simple: {sizes: [1, 10, 100, 1000], sentences: 200, temperature: 0}
-    rag: {sizes: [1000], sentences: 200, temperature: 0}
-    focusnet: {sizes: [1000], sentences: 200, temperature: 0}
-    late: {sizes: [1000], sentences: 200, temperature: 0}
+    simple: {sizes: [1, 10, 100, 1000], sentences: 140, temperature: 0}
+    rag: {sizes: [1000], sentences: 140, temperature: 0}
+    focusnet: {sizes: [1000], sentences: 140, temperature: 0}
+    late: {sizes: [1000], sentences: 140, temperature: 0}
   pools: shared # or own, as in the paper
   on_shortlist: simple # the paper: cot
   judges: 3

@@ -110,8 +110,8 @@ def test_an_entry_that_cannot_be_honoured_is_a_warning(check):
 def test_a_terminal_gets_a_highlight_and_none_of_the_texts_own_codes(check, monkeypatch):
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
     monkeypatch.setattr(os, "environ", {})
-    _, out, _ = check("a", a="No.\nI \x1b[2J swam off.\nNo.")
-    assert out.splitlines()[1] == "    I \\x1b[2J \x1b[1;31mswam\x1b[0m off."
+    _, out, _ = check("a", a="No.\nI \x1b[2J\x1bc swam off.\nNo.")
+    assert out.splitlines()[1] == "    I \\x1bc \x1b[1;31mswam\x1b[0m off."
 
 
 def test_standard_input_and_a_reader_that_leaves_early(check):

@@ -26,10 +26,11 @@ swap:
   (log|sign)on: $1 in
 exceptions: [x]
 """
-    reports = [(4, "look-ahead"), (5, "case"), (7, "--allow")]
+    reports = [(4, "look-ahead"), (7, "--allow")]
     assert lists.entries("Rule.yml", rule, reports=reports) == [
         Entry("a host of", "many", "many, lots of"),
         Entry("a whole host of", "many", "many, lots of"),
+        Entry("github", "GitHub"),
         Entry("logon", None, "$1 in"),
         Entry("signon", None, "$1 in"),
     ]
