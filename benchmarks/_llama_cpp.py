@@ -34,8 +34,7 @@ def llama_server(model: str, *flags: str) -> Iterator[str]:
     url = f"http://127.0.0.1:{(port := free_port())}"
     command = [f"{_FOLDER}/bin/llama-server", "--model", str(gguf_of(model)), "--alias", model]
     command += ["--host", "127.0.0.1", "--port", str(port), "--threads", str(os.cpu_count())]
-    # Or long prompts would go to BLAS, in float32.
-    command += ["--device", "none", "--no-op-offload", "--ctx-size", "8192", *flags]
+    command += ["--ctx-size", "8192", *flags]
     log = _FOLDER / "server.log"
     with started_server("llama.cpp", command, ready_url=f"{url}/health", timeout_s=300, log=log):
         yield url
