@@ -6,18 +6,16 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+import chardet
+
 from lscg.errors import LscgError
 
-# UTF-32 comes first because its little-endian mark starts with UTF-16's.
-_BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-    codecs.BOM_UTF8: "utf-8",
-}
-_SAMPLE_BYTES = 8_000
-_CONTROL = re.compile("[\0-\x08\x0e-\x19]")
+# Offered every encoding that it knows, the library misreads short files.
+_CODECS = ["ascii", "utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+_SAMPLE_BYTES = 100_000
+# It takes a terminal's escapes, DOS's end mark and an export's padding for signs of a binary file.
+_TEXT_CONTROLS = re.compile(rb"[\a\b\v\f\x1a\x1b]|(?<=[\n-~])\0{4,}+\Z")
+_SHORTEST_HEAD = 16
 _STRAY_BYTES = "lscg-stray-bytes"
 
 
@@ -28,7 +26,7 @@ def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
     return byte.decode("cp1252", errors="ignore") or byte.decode("latin-1"), error.start + 1
 
 
-# A UTF-8 file with a line pasted in from elsewhere is still read whole.
+# A stream's first accent may come long after the start that told its encoding.
 codecs.register_error(_STRAY_BYTES, _as_windows_1252)
 
 
@@ -50,47 +48,29 @@ class Encoding(NamedTuple):
 
 
 def detect(head: bytes, name: str) -> Encoding:
-    """Tell a file's encoding from its first bytes."""
-    for mark, codec in _BYTE_ORDER_MARKS.items():
-        if head.startswith(mark):
-            return Encoding(codec, mark)
-    sample = head[:_SAMPLE_BYTES]
-    if sample.startswith((b"\0", b"%PDF-")) or _has_nuls(sample):
-        return Encoding(_unmarked_utf16(sample, name))
-    if head.isascii():
-        return Encoding("utf-8")
-    decoded = codecs.getincrementaldecoder("utf-8")("surrogateescape").decode(head)
-    valid = len(decoded.encode("utf-16-le", errors="ignore").decode("utf-16-le"))
-    stray, multibyte = len(decoded) - valid, valid - len(decoded.encode("ascii", errors="ignore"))
-    return Encoding("cp1252" if stray and stray >= multibyte else "utf-8")
-
-
-def _has_nuls(sample: bytes) -> bool:
-    """Exports pad a file's end with them, or leave a few in lines that are otherwise plain."""
-    nuls = sample.rstrip(b"\0").count(0)
-    if not nuls or nuls > max(1, len(sample) / 40) or b"\n" not in sample:
-        return nuls > 0
-    return _CONTROL.search(sample.replace(b"\0", b"").decode("latin-1")) is not None
-
-
-def _unmarked_utf16(sample: bytes, name: str) -> str:
-    first, second = sample[0::2].count(0), sample[1::2].count(0)
-    codec = "utf-16-be" if first > second else "utf-16-le"
-    # Latin text leaves every other byte zero, and other scripts do so at least for spaces.
-    if max(first, second) > max(1, len(sample) / 40, 10 * min(first, second)):
-        text = codecs.getincrementaldecoder(codec)("replace").decode(sample)
-        if "\ufffd" not in text and not _CONTROL.search(text):
-            return codec
-    raise NotText(f"{name} is not text in an encoding that lscg reads: save it as UTF-8")
+    sample = _TEXT_CONTROLS.sub(b"\n", head[:_SAMPLE_BYTES])
+    found = chardet.detect(sample, include_encodings=_CODECS, compat_names=False)["encoding"]
+    if found is None:
+        raise NotText(f"{name} is not text in an encoding that lscg reads: save it as UTF-8")
+    # These three come with a byte-order mark, and the codec for what follows it has another name.
+    order = "-le" if head.startswith(codecs.BOM_LE) else "-be"
+    marked = {"utf-8-sig": "utf-8", "utf-16": f"utf-16{order}", "utf-32": f"utf-32{order}"}.get(
+        found
+    )
+    return (
+        Encoding(marked, "\ufeff".encode(marked))
+        if marked
+        else Encoding(found.replace("ascii", "utf-8"))
+    )
 
 
 def decode_blocks(blocks: Iterable[bytes], name: str) -> Iterator[str]:
-    """Decode a stream of any length. Line ends stay as they are."""
-    blocks = iter(blocks)
-    head = b""
-    while len(head) < len(codecs.BOM_UTF32) and (block := next(blocks, b"")):
+    """Decode a stream of any length, in the encoding of its start. Line ends stay as they are."""
+    blocks, head = iter(blocks), b""
+    while len(head) < _SHORTEST_HEAD and (block := next(blocks, b"")):
         head += block
-    encoding = detect(head, name)
+    # UTF-32 is known only by whole characters.
+    encoding = detect(head[: max(_SHORTEST_HEAD, len(head) // 4 * 4)], name)
     decoder = encoding.decoder()
     yield decoder.decode(head.removeprefix(encoding.mark))
     yield from map(decoder.decode, blocks)

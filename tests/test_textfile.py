@@ -38,6 +38,19 @@ def test_stray_nuls_leave_a_file_text(text):
     assert decode(text.encode(), "file")[0] == text
 
 
+@pytest.mark.parametrize(
+    "text", ["\x1b[1mski\x1b[0m", "ski\n\x1a", "ski\n" + "\0" * 99, "a\u00c9a"]
+)
+def test_short_and_odd_texts_are_utf_8(text):
+    assert decode(text.encode(), "file")[0] == text
+
+
+@pytest.mark.parametrize("codec", ["utf-8", "cp1252"])
+def test_the_first_accent_may_come_late(codec):
+    text = "plain " * 50_000 + "caf\u00e9"
+    assert decode(text.encode(codec), "file")[0] == text
+
+
 def test_a_line_pasted_in_another_encoding_is_read_too():
     raw = "na\u00efve \u2014 ".encode() + "caf\u00e9".encode("cp1252")
     assert decode(raw, "file")[0] == "na\u00efve \u2014 caf\u00e9"

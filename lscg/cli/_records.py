@@ -11,6 +11,7 @@ from lscg.words.wordlist import WordList
 MAX_RECORD_LENGTH = 10_000_000
 
 _LINE = re.compile(r"[^\r\n]*+(?:\n|\r\n|\r(?=.))", re.DOTALL)
+_LINE_END = re.compile(r"\r\n?|\n")
 
 
 class Record(NamedTuple):
@@ -29,21 +30,22 @@ Texts = list[tuple[int, str]]
 """Texts with their line numbers, gathered for rules in the same pass, since a pipe has only one."""
 
 
-def lines_of(chunks: Iterable[str], name: str) -> Iterator[Record]:
+def lines_of(chunks: Iterable[str], name: str, whole: re.Pattern[str] = _LINE) -> Iterator[Record]:
+    """`whole` matches a line, or the lines that belong together."""
     rest, offset, number = "", 0, 1
     for chunk in chunks:
         rest, done = rest + chunk, 0
-        while (line := _LINE.match(rest, done)) and len(line[0]) <= MAX_RECORD_LENGTH:
+        while (line := whole.match(rest, done)) and len(line[0]) <= MAX_RECORD_LENGTH:
             yield Record(line[0], offset + done, number)
-            done, number = line.end(), number + 1
+            done, number = line.end(), number + len(_LINE_END.findall(line[0]))
         rest, offset = rest[done:], offset + done
         if len(rest) > MAX_RECORD_LENGTH:
-            raise too_long(name, number)
+            raise _too_long(name, number)
     if rest:
         yield Record(rest, offset, number)
 
 
-def too_long(name: str, line: int) -> LscgError:
+def _too_long(name: str, line: int) -> LscgError:
     return LscgError(
         f"{name}:{line}: a record may have at most {MAX_RECORD_LENGTH:,} characters; "
         "words alone, without --column and --field, have no limit"

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from tree_sitter import Language, Parser, Query, QueryCursor
 from lscg.documents.prose import in_ascii
 from lscg.documents.unhiding import JSON_ESCAPE
 from lscg.errors import LscgError
+from lscg.reading.cells import Cell, cells_of
 
 _JSON = Language(tree_sitter_json.language())
 _STRINGS = Query(_JSON, "(string) @string (pair key: (string) @key) (ERROR) @bad (MISSING) @bad")
@@ -51,7 +52,7 @@ def json_fields(source: str) -> Fields:
     for start, end in sorted(node.byte_range for node in found.get("string", [])):
         if start not in keys:
             raw = source[start + 1 : end - 1]
-            offsets = partial(_offsets, raw, start + 1, JSON_ESCAPE)
+            offsets = partial(_offsets, raw, start + 1)
             encode = partial(_as_json, ascii_only="\\u" in raw)
             fields.append(Field(start + 1, end - 1, unescaped_json(raw), offsets, encode))
             structure.append(source[done:start])
@@ -69,39 +70,23 @@ def table_fields(source: str, delimiter: str | None = None) -> Fields:
         _DELIMITERS, key=re.sub(r'"[^"]*"', "", source[:100_000]).lstrip().split("\n")[0].count
     )
     fields, structure, in_header = [], list[object](), True
-    for start, end, quoted, ends_row in _cells(source, delimiter):
-        raw = source[start + quoted : end - quoted]
-        text = raw.replace('""', '"') if quoted else raw
+    for cell in cells_of(source, delimiter):
+        if cell.is_unclosed(delimiter):
+            line = source.count("\n", 0, cell.start) + 1
+            raise MalformedError(f"a quote in line {line} is never closed")
+        text, ends_row = cell.text, cell.end_mark != delimiter
         # A spreadsheet would run a cell that came to start like a formula.
         structure.append((ends_row, text.lstrip().startswith(_FORMULA)))
         is_name = in_header and len(text.split()) <= _MOST_WORDS_OF_A_NAME
         if not (is_name or text.startswith("=")):
-            offsets = partial(_offsets, raw, start + quoted, '""' if quoted else "(?!)")
-            encode = partial(_as_cell, delimiter=delimiter, old=raw, quoted=quoted)
-            fields.append(Field(start, end, text, offsets, encode))
+            encode = partial(_as_cell, delimiter=delimiter, old=cell)
+            fields.append(Field(cell.start, cell.start + len(cell.raw), text, cell.offsets, encode))
         in_header = in_header and not ends_row
     return Fields(fields, structure)
 
 
-def _cells(source: str, delimiter: str) -> Iterator[tuple[int, int, bool, bool]]:
-    """Each cell's range, whether it is quoted, and whether it ends a row.
-
-    The csv module does not say where a cell was.
-    """
-    border = rf"[{delimiter}\r\n]"
-    cell = re.compile(
-        rf'(?: *+("(?:[^"]++|"")*+") *+(?={border}|\Z)|([^{delimiter}\r\n]*+))(\r\n|{border}|\Z)'
-    )
-    for found in cell.finditer(source):
-        # Many TSV files quote nothing, so there a quote is only a character.
-        if found[2] and found[2].startswith('"') and found[2].count('"') == 1 and delimiter != "\t":
-            line = source.count("\n", 0, found.start()) + 1
-            raise MalformedError(f"a quote in line {line} is never closed")
-        yield *found.span(1 if found[1] else 2), bool(found[1]), found[3] != delimiter
-
-
-def _offsets(raw: str, start: int, escape: str) -> list[int]:
-    characters = re.finditer(f"{escape}|.", raw, re.DOTALL)
+def _offsets(raw: str, start: int) -> list[int]:
+    characters = re.finditer(f"{JSON_ESCAPE}|.", raw, re.DOTALL)
     return [*(start + character.start() for character in characters), start + len(raw)]
 
 
@@ -109,7 +94,7 @@ def _as_json(text: str, *, ascii_only: bool) -> str:
     return json.dumps(text, ensure_ascii=ascii_only)[1:-1]
 
 
-def _as_cell(text: str, *, delimiter: str, old: str, quoted: bool) -> str:
+def _as_cell(text: str, *, delimiter: str, old: Cell) -> str:
     has_new_quote = text.startswith('"') if delimiter == "\t" else '"' in text
-    needs_quotes = delimiter in text or (has_new_quote and not old.startswith('"'))
-    return '"' + text.replace('"', '""') + '"' if quoted or needs_quotes else text
+    needs_quotes = delimiter in text or (has_new_quote and not old.raw.startswith('"'))
+    return '"' + text.replace('"', '""') + '"' if old.quoted or needs_quotes else text

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lscg.errors import LscgError
+from lscg.reading.markdown import TABLE_RULE
 from lscg.reading.nodes import Node
 from lscg.reading.source import MAX_FILE_BYTES, MAX_LINES, Source
 from lscg.textfile import decode
@@ -30,15 +31,28 @@ _FRONT_MATTER = re.compile(
     r"\A\s*(---|\+\+\+) *\n(?=\w+ *[:=]).*?\n\1 *$", re.DOTALL | re.MULTILINE
 )
 _SITE_MARKUP = re.compile(r"^ *\{[:%].*\} *$", re.MULTILINE)
+_SNIFFED_LINES = 200
+_YAML_ASIDE = re.compile(r"\s*+(?:#|---|%YAML).*")
+_YAML_START = re.compile(rf"(?:{_YAML_ASIDE.pattern})*+\s*+(?:[-?](?:\s|$)|[\[{{]|.*?:(?:\s|$))")
+_YAML_KEY = re.compile(r"(?:- )?[a-z_-]+:(?:\s|$)")
+_YAML_LINE = re.compile(r"[\w\"' -]+:(?:\s|$)|- ")
 
 
 class Content(NamedTuple):
     text: str
     """Every line end is a line feed."""
     format: str | None
-    """One of json, yaml, markdown and table, or None if the reader must tell."""
+    """One of json, yaml, markdown, table and plain, or None if it is one of the last three."""
     document: Node | None = None
     """JSON comes parsed, since only parsing tells it from text that starts with a bracket."""
+
+    def trees(self, out: Source) -> list[Node]:
+        """The documents of JSON or YAML."""
+        if self.document is not None:
+            return [self.document]
+        from lscg.reading.yaml_nodes import parse_yaml
+
+        return parse_yaml(self.text, out)
 
 
 def read_bytes(path: Path, out: Source) -> bytes:
@@ -75,7 +89,28 @@ def read_content(raw: bytes, suffix: str, out: Source) -> Content:
         declared = None if declared == "json" else declared
     if text.count("\n") > MAX_LINES:
         raise LscgError(f"{out.name} has over {MAX_LINES:,} lines, the limit for a {out.kind}")
-    return Content(text, "yaml" if _PYTHON_START.match(text) else declared)
+    # Front matter with nothing after it is YAML.
+    if not declared and (body := without_front_matter(text)).strip():
+        text = body
+    return Content(text, "yaml" if _PYTHON_START.match(text) else _format(text, declared))
+
+
+def first_lines(text: str) -> list[str]:
+    """Enough of them to tell a format by."""
+    return [line[:2000] for line in text.split("\n", _SNIFFED_LINES)[:_SNIFFED_LINES]]
+
+
+def _format(text: str, declared: str | None) -> str | None:
+    if declared == "yaml":
+        # YAML would join bare lines into one long text.
+        return "yaml" if _YAML_START.match(text) else "plain"
+    start = first_lines(text)
+    if declared or any(map(TABLE_RULE.fullmatch, start)):
+        return declared or "markdown"
+    lines = [line.strip() for line in start if line.strip() and not _YAML_ASIDE.match(line)]
+    nested = any(line.startswith((" ", "- ")) or ": [" in line for line in start)
+    is_keyed = nested and any(map(_YAML_KEY.match, lines[:1])) and all(map(_YAML_LINE.match, lines))
+    return "yaml" if is_keyed or "".join(lines[:1]).startswith("extends:") else None
 
 
 def without_front_matter(markdown: str) -> str:

@@ -43,3 +43,12 @@ def texts_of(node: Node | None) -> list[str]:
     """The texts of a scalar or of a list of scalars, without nulls."""
     items = node.items if isinstance(node, Sequence) else [node]
     return [item.text.strip() for item in items if isinstance(item, Scalar) and not item.is_null]
+
+
+def text_of(node: Node | None) -> str:
+    """A scalar's text. Empty for a null, a list or a mapping."""
+    return node.text.strip() if isinstance(node, Scalar) and not node.is_null else ""
+
+
+def is_flat(node: Sequence) -> bool:
+    return all(isinstance(item, Scalar) for item in node.items)

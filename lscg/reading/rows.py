@@ -1,22 +1,25 @@
-"""Rows of cells, and splitting CSV and TSV into them."""
+"""Rows of cells, as every kind of table gives them."""
 
-import csv
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from lscg.reading.cells import cells_of, row_pattern
+
 SPREADSHEET_ERRORS = frozenset(
     {"#N/A", "#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!", "#ERROR!"}
 )
-SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t ]*', re.IGNORECASE)
 QUOTED = re.compile(r'"((?:[^"]|"")++)",?|\u201c([^\u201d]+)\u201d,?')
 # How exports keep a spreadsheet from reading text as a number or a formula.
-_GUARDED = re.compile(r'="(.*)"|\'([-=+@].*)')
+_GUARDED = re.compile(r'\A(?:="(.*)"|\'([-=+@].*))\Z')
+_FIGURE = re.compile(r"[-+(]?[$€£]?\d[\d\s.,:/'TZeE+-]*[%)€]?")
 
 
 class Row(NamedTuple):
     line: int
     cells: list[str]
+    raw: str = ""
+    """As it was written, in delimited text."""
 
     def cell(self, index: int) -> str:
         return self.cells[index] if index < len(self.cells) else ""
@@ -31,40 +34,31 @@ class LostCell(str):
     reason = ""
 
 
-def split_rows(lines: list[str], separator: str) -> Iterator[Row]:
-    """An empty separator gives a single column."""
-    # NULs were removed from the text, so that splits nothing.
-    separator = separator if separator not in ("", '"') else "\0"
-    position = 0
-    while position < len(lines):
-        start = position
-        rest = (lines[index].rstrip(" ") + "\n" for index in range(start, len(lines)))
-        reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
-        try:
-            for cells in reader:
-                yield _row(position + 1, cells, lines[position])
-                position = start + reader.line_num
-        except csv.Error:
-            # A stray quote must not swallow the lines after it.
-            cells = [_unquoted(cell.strip()) for cell in lines[position].split(separator)]
-            yield _row(position + 1, cells, lines[position])
-            position += 1
+def loss_in(cell: str) -> str:
+    """What a spreadsheet left in place of the cell's text, if it did."""
+    if isinstance(cell, LostCell):
+        return cell.reason
+    is_error = cell in SPREADSHEET_ERRORS
+    return f"the spreadsheet error {cell}: format the cell as text" if is_error else ""
 
 
-def _row(number: int, cells: list[str], line: str) -> Row:
-    cells = [cell.strip() for cell in cells]
-    if "=" in line or "'" in line:
-        cells = [_unguarded(cell) for cell in cells]
-    return Row(number, cells)
+def split_rows(text: str, separator: str) -> Iterator[Row]:
+    """Every line end of the text is a line feed."""
+    line = 1
+    for raw in row_pattern(separator).findall(f"{text}\n"):
+        if '"' in raw:
+            cells = [cell.text.strip() for cell in cells_of(raw, separator) if cell.end_mark]
+        else:
+            cells = list(map(str.strip, raw.split(separator) if separator else [raw]))
+        if "=" in raw or "'" in raw:
+            cells = [_GUARDED.sub(r"\1\2", cell) for cell in cells]
+        yield Row(line, cells, raw)
+        line += raw.count("\n")
 
 
-def _unquoted(cell: str) -> str:
-    return cell[1:-1].replace('""', '"') if len(cell) > 1 and cell[0] == cell[-1] == '"' else cell
-
-
-def _unguarded(cell: str) -> str:
-    guarded = _GUARDED.fullmatch(cell)
-    return guarded[1] or guarded[2] or "" if guarded else cell
+def is_figure(cell: str) -> bool:
+    """Whether the cell is a number, a date or a time."""
+    return bool(_FIGURE.fullmatch(cell))
 
 
 def without_quotes(text: str) -> str:

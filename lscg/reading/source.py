@@ -17,8 +17,10 @@ class ListWarning(UserWarning):
 
 
 class Source:
-    def __init__(self, name: str, kind: str) -> None:
+    def __init__(self, name: str, kind: str, column_option: str = "") -> None:
         self.name = name
+        self.column_option = column_option
+        """The flag that names its column."""
         self.kind = kind
         """What messages call the file, such as "word list"."""
         self.reports: list[str] = []

@@ -12,10 +12,10 @@ import pandas as pd
 
 from lscg.reading.content import is_archive, read_bytes, read_content
 from lscg.reading.nodes import Mapping, Scalar, Sequence, texts_of
+from lscg.reading.rows import loss_in
 from lscg.reading.source import Source
-from lscg.rules.files._collector import loss_in
-from lscg.rules.files._names import plain_name
-from lscg.rules.files._table import Table, delimited_table, find_table
+from lscg.reading.tables import Table, plain_name
+from lscg.rules.files._table import delimited_table, table_of
 
 _COLUMNS = ("text", "constraints", "label")
 _LABELS = dict.fromkeys(("1", "true", "yes", "invalid", "violated", "violates"), True)
@@ -58,11 +58,11 @@ def _records(path: Path, source: Source) -> Iterator[_Record]:
         if len(sheets) > 1:
             raise source.error(1, "several sheets have rows: keep the cases' sheet alone")
         for rows in sheets:
-            yield from _rows(find_table(rows, "text", source))
+            yield from _rows(table_of(rows, "text", source))
         return
     text, _, document = read_content(raw, path.suffix, source)
     if document is None:
-        yield from _rows(delimited_table(text.split("\n"), "text", source))
+        yield from _rows(delimited_table(text, "text", source))
         return
     for node in document.items if isinstance(document, Sequence) else [document]:
         if not isinstance(node, Mapping):

@@ -149,7 +149,7 @@ def test_a_nested_field_with_escapes(check):
 @pytest.mark.parametrize(
     ("flag", "content", "status", "message"),
     [
-        ("--column", "id,body\n1,swim\n", 2, "no column 'text'; it has 'id', 'body'"),
+        ("--column", "id,body\n1,swim\n", 2, "--column one of 1 ('id'), 2 ('body')"),
         ("--column", 'id,text\n"1,a\n2,swim\n', 2, "a:2: a quote is never closed"),
         ("--column", "id,text\n1,a, swim\n2,b\n", 0, "a:2: cells beyond column 2"),
         ("--column", "text\n" + "a" * 200, 2, "a:2: a record may have at most 100"),

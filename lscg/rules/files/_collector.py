@@ -1,17 +1,15 @@
 """Where every format puts its rules, and where they get their ids."""
 
-from lscg.reading.rows import SPREADSHEET_ERRORS, LostCell
+from lscg.reading.rows import loss_in
 from lscg.reading.source import MAX_FILE_BYTES, Source
 from lscg.rules.rule import Rule
-
-COLUMN_OPTION = "--rules-column (column= in Python)"
 
 Headings = tuple[str, ...]
 
 
 class Collector(Source):
     def __init__(self, name: str, column: str | None) -> None:
-        super().__init__(name, "rule file")
+        super().__init__(name, "rule file", "--rules-column (column= in Python)")
         self.column = column
         self.column_found = False
         self._found: list[tuple[int, str, Rule]] = []
@@ -74,13 +72,6 @@ class Collector(Source):
             raise self.error(line, f"the id {own_id!r} is also that of {self._places[own_id]}")
         sheet = f" of sheet {self.sheet!r}" if self.sheet else ""
         self._places[own_id] = f"the rule on line {line}{sheet}"
-
-
-def loss_in(cell: str) -> str:
-    """What a spreadsheet left in place of the cell's text, if it did."""
-    if isinstance(cell, LostCell):
-        return cell.reason
-    return f"the spreadsheet error {cell}" if cell in SPREADSHEET_ERRORS else ""
 
 
 def after_lead_in(lead_in: str, item: str) -> str:

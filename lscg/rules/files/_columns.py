@@ -2,13 +2,12 @@
 
 from dataclasses import dataclass
 
-from lscg.reading.rows import Row
-from lscg.rules.files._collector import COLUMN_OPTION, Collector, Headings, after_lead_in, loss_in
-from lscg.rules.files._names import Role, is_code, is_prose, plain_name, role_of
-from lscg.rules.files._table import Table
+from lscg.reading.rows import Row, loss_in
+from lscg.reading.tables import Table, plain_name
+from lscg.rules.files._collector import Collector, Headings, after_lead_in
+from lscg.rules.files._names import Role, is_code, is_prose, role_of
 from lscg.rules.files._wording import is_polarity, is_statement
 
-_SAMPLE_ROWS = 500
 # A rule's own title stands inside its section, wherever its column is.
 _DEPTHS = {"chapter": 0, "subsection": 2, "subcategory": 2, "subheading": 2, "title": 3, "name": 3}
 _COUNTERS = ("#", "no", "nr", "num", "number")
@@ -51,9 +50,7 @@ def read_table(table: Table, headings: Headings, out: Collector) -> None:
 def choose_columns(table: Table, out: Collector) -> Columns:
     text = find_column(table, out)
     if text is None:
-        if out.column:
-            raise out.error(table.line, f"no column {out.column!r} among {_listed(table)}")
-        text = _text_column(table, out)
+        text = table.column(out.column, out) if out.column else _text_column(table, out)
     own_id = id_column(table, text)
     context = dict.fromkeys(context_columns(table, text), "")
     context |= _polarity_columns(table, [text, own_id, *context])
@@ -64,21 +61,15 @@ def choose_columns(table: Table, out: Collector) -> Columns:
         # Another column of sentences may qualify the rules, as "unless" does.
         doubtful = not table.names or _holds_prose(table, index)
         if doubtful and not (used or out.column) and _role(table, index) is Role.UNKNOWN:
-            out.report_once(table.line, f"ignored the column {_listed(table, [index])}")
+            out.report_once(table.line, f"ignored the column {table.listed([index])}")
     return columns
 
 
 def find_column(table: Table, out: Collector) -> int | None:
     """The column that the user named, if this table has it."""
-    if not out.column:
-        return None
-    found = [i for i, name in enumerate(table.names) if plain_name(name) == plain_name(out.column)]
-    if out.column.isdecimal():
-        found = [i for i in range(_width(table)) if i + 1 == int(out.column[:9])] or found
-    if len(found) > 1:
-        raise out.error(table.line, f"{_listed(table, found)} have one name: give a number")
-    out.column_found |= bool(found)
-    return found[0] if found else None
+    found = table.find_column(out.column, out) if out.column else None
+    out.column_found |= found is not None
+    return found
 
 
 def named(table: Table, role: Role) -> list[int]:
@@ -113,7 +104,7 @@ def context_columns(table: Table, text: int | None) -> list[int]:
 
 def header_lead_in(table: Table, text: int) -> str:
     """A header such as "Forbidden" is part of each rule below it."""
-    name = Row(0, table.names).cell(text)
+    name = table.name_of(text)
     return name if is_polarity(name) else ""
 
 
@@ -123,7 +114,7 @@ def _polarity_columns(table: Table, used: list[int | None]) -> dict[int, str]:
     for index in _filled(table):
         if index in used or _role(table, index) is Role.ID:
             continue
-        cells = set(_sample(table, index))
+        cells = set(table.sample(index))
         if header_lead_in(table, index) and not _holds_prose(table, index):
             labels[index] = table.names[index]
         elif all(is_polarity(cell) and plain_name(cell) != "no" for cell in cells):
@@ -159,46 +150,30 @@ def _text_column(table: Table, out: Collector) -> int:
         return texts[0]
     raise out.error(
         table.line,
-        f"cannot tell which of {_listed(table, candidates)} holds the rules: "
-        f"choose with {COLUMN_OPTION}",
+        f"cannot tell which of {table.listed(candidates)} holds the rules: "
+        f"choose with {out.column_option}",
     )
 
 
 def _role(table: Table, index: int) -> Role:
-    role = role_of(table.names[index]) if index < len(table.names) else Role.UNKNOWN
+    role = role_of(table.name_of(index))
     # A sentence under "code" is about code.
     return Role.UNKNOWN if role is Role.ID and _holds_statements(table, index) else role
 
 
-def _width(table: Table) -> int:
-    return max([len(table.names), *(len(row.cells) for row in table.rows[:_SAMPLE_ROWS])])
-
-
-def _sample(table: Table, index: int) -> list[str]:
-    return [cell for row in table.rows[:_SAMPLE_ROWS] if (cell := row.cell(index))]
-
-
 def _filled(table: Table) -> list[int]:
-    return [index for index in range(_width(table)) if _sample(table, index)]
+    return [index for index in range(table.width) if table.sample(index)]
 
 
 def _holds_prose(table: Table, index: int) -> bool:
-    cells = _sample(table, index)
+    cells = table.sample(index)
     return bool(cells) and sum(map(is_prose, cells)) * 2 >= len(cells)
 
 
 def _holds_statements(table: Table, index: int) -> bool:
-    cells = _sample(table, index)
+    cells = table.sample(index)
     return sum(map(is_statement, cells)) * 2 > len(cells)
 
 
 def _holds_codes(table: Table, index: int) -> bool:
-    return all(map(is_code, _sample(table, index)))
-
-
-def _listed(table: Table, indices: list[int] | None = None) -> str:
-    def label(index: int) -> str:
-        name = Row(0, table.names).cell(index) or "".join(_sample(table, index)[:1])
-        return f"{index + 1} ({name[:30]!r})"
-
-    return ", ".join(map(label, (indices or range(_width(table)))[:20]))
+    return all(map(is_code, table.sample(index)))

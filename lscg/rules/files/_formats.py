@@ -3,19 +3,16 @@
 import re
 from pathlib import Path
 
-from lscg.reading.content import Content, is_archive, read_bytes, read_content, without_front_matter
-from lscg.reading.markdown import TABLE_RULE
-from lscg.rules.files._collector import COLUMN_OPTION, Collector
+from lscg.reading.content import Content, first_lines, is_archive, read_bytes, read_content
+from lscg.reading.tables import plain_name
+from lscg.rules.files._collector import Collector
 from lscg.rules.files._columns import find_column, named, read_table
-from lscg.rules.files._names import Role, plain_name
+from lscg.rules.files._names import Role
 from lscg.rules.files._plain import read_plain
-from lscg.rules.files._table import delimited_table, find_table, has_header
-from lscg.rules.files._tree import Tree
+from lscg.rules.files._table import delimited_table, has_header, table_of
+from lscg.rules.files._tree import read_tree
 from lscg.rules.rule import Rule
 
-_SNIFFED_LINES = 200
-_YAML_KEY = re.compile(r"(?:- )?[a-z_]+:(?:\s|$)")
-_YAML_STRUCTURE = re.compile(r"[-?](?:\s|$)|[\[{]|.*?:(?:\s|$)")
 _DEFAULT_SHEET = re.compile(r"(?:sheet|tabelle|feuil|hoja|foglio|rules) ?\d*")
 
 
@@ -32,55 +29,34 @@ def read_rules(path: Path, *, column: str | None = None) -> list[Rule]:
     else:
         _read_text(read_content(raw, path.suffix, out), path.suffix.lower(), out)
     if column not in (None, "1") and not out.column_found:
-        raise out.error(1, f"no column or field {column!r}: correct or leave out {COLUMN_OPTION}")
+        advice = f"correct or leave out {out.column_option}"
+        raise out.error(1, f"no column or field {column!r}: {advice}")
     rules = out.numbered_rules()
     out.finish(len(rules), "rules")
     return rules
 
 
 def _read_text(content: Content, suffix: str, out: Collector) -> None:
-    if content.document is not None:
-        Tree(out).read([content.document])
-        return
-    # Front matter with nothing after it is YAML.
-    if not content.format and (body := without_front_matter(content.text)).strip():
-        content = content._replace(text=body)
-    lines = content.text.split("\n")
-    kind = content.format or sniff(lines, suffix, out.column)
-    # YAML would join bare lines into one long text.
-    if kind == "yaml" and any(map(_YAML_STRUCTURE.match, _uncommented(lines)[:1])):
-        from lscg.reading.yaml_nodes import parse_yaml
-
-        Tree(out, lines).read(parse_yaml(content.text, out))
+    text = content.text
+    kind = content.format or _sniff(text, suffix, out.column)
+    if kind in ("json", "yaml"):
+        read_tree(content.trees(out), text.split("\n") if kind == "yaml" else [], out)
     elif kind == "markdown":
         from lscg.rules.files._markdown import read_markdown
 
-        read_markdown(content.text, out)
+        read_markdown(text, out)
     elif kind == "table":
-        read_table(delimited_table(lines, out.column, out, may_spill=[Role.TEXT]), (), out)
+        read_table(delimited_table(text, out.column, out, may_spill=[Role.TEXT]), (), out)
     else:
-        read_plain(lines, out)
+        read_plain(text.split("\n"), out)
 
 
-def _uncommented(lines: list[str]) -> list[str]:
-    texts = (line.strip() for line in lines)
-    return [text for text in texts if text and not text.startswith(("#", "---", "%YAML"))]
-
-
-def sniff(lines: list[str], suffix: str, column: str | None) -> str:
-    """Tell the format of a .txt or unknown file, which is plain unless it clearly is not."""
-    start = [line[:2000] for line in lines[:_SNIFFED_LINES]]
-    content = _uncommented(start)
-    if any(map(TABLE_RULE.fullmatch, start)):
-        return "markdown"
-    if (
-        any(line.startswith((" ", "- ")) for line in start)
-        and any(map(_YAML_KEY.match, content[:1]))
-        and all(_YAML_KEY.match(text) or text.startswith("- ") for text in content)
-    ):
-        return "yaml"
-    tabbed = sum(bool(re.match(r"[^\s.)]*\d\t+\S", text)) for text in content)
-    if has_header(start, column) or column not in (None, "1") or tabbed == len(content) > 1:
+def _sniff(text: str, suffix: str, column: str | None) -> str:
+    """A .txt or unknown file is plain unless it clearly is not."""
+    start = first_lines(text)
+    content = [line.strip() for line in start if line.strip() and not line.startswith("#")]
+    tabbed = sum(bool(re.match(r"[^\s.)]*\d\t+\S", line)) for line in content)
+    if has_header(text, column) or column not in (None, "1") or tabbed == len(content) > 1:
         return "table"
     has_sections = any(line.startswith("## ") for line in start)
     return "markdown" if has_sections and suffix != ".txt" else "plain"
@@ -93,7 +69,7 @@ def _read_workbook(raw: bytes, out: Collector) -> None:
     tables = {}
     for name, rows in sheets:
         out.sheet = name if len(sheets) > 1 else ""
-        tables[name] = find_table(rows, out.column, out)
+        tables[name] = table_of(rows, out.column, out)
     headed = [
         name
         for name, table in tables.items()

@@ -10,11 +10,11 @@ from lscg.reading.content import without_front_matter
 from lscg.reading.markdown import CELL_BORDER, TASK_BOX
 from lscg.reading.rows import Row
 from lscg.reading.source import MAX_DEPTH
+from lscg.reading.tables import Table, plain_name
 from lscg.rules.files._collector import Collector, Headings, after_lead_in
 from lscg.rules.files._columns import context_columns, find_column, header_lead_in, id_column, named
 from lscg.rules.files._html import html_texts
-from lscg.rules.files._names import Role, ends_sentence, plain_name
-from lscg.rules.files._table import Table
+from lscg.rules.files._names import Role, ends_sentence
 from lscg.rules.files._wording import (
     announces,
     describes_parts,

@@ -1,8 +1,9 @@
 """What the name of a column or a field says about its contents."""
 
-import re
 from enum import Enum, auto
 from functools import lru_cache
+
+from lscg.reading.tables import plain_name
 
 
 class Role(Enum):
@@ -34,13 +35,6 @@ _DETAILS = names(
     language lang license licence reference references index unnamed meta metadata schema columns
     changelog count total"""
 )
-
-
-@lru_cache(maxsize=1024)
-def plain_name(name: str) -> str:
-    """Give "rule id" for "Rule_ID", "ruleId" and "Rule ID (required)"."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|\(.*?\)", " ", name[:200])
-    return " ".join(re.findall(r"[^\W_]+|#", spaced.casefold()))
 
 
 @lru_cache(maxsize=1024)

@@ -5,14 +5,13 @@ from contextlib import suppress
 from pathlib import Path
 
 from lscg.reading.content import is_archive, read_bytes, read_content
-from lscg.reading.nodes import Mapping, Node, Scalar, Sequence
-from lscg.reading.rows import Row
+from lscg.reading.nodes import Mapping, Scalar, Sequence, text_of
+from lscg.reading.rows import Row, loss_in
 from lscg.reading.source import Source
-from lscg.rules.files._collector import loss_in
-from lscg.rules.files._formats import sniff
-from lscg.rules.files._names import names, plain_name
-from lscg.rules.files._records import as_columns, as_rows, cell_of
-from lscg.rules.files._table import Table, delimited_table, find_table
+from lscg.reading.tables import Table, plain_name
+from lscg.reading.trees import TreeReader
+from lscg.rules.files._names import names
+from lscg.rules.files._table import delimited_table, table_of, table_of_lists
 
 # In order of preference: beside "rule", an "id" numbers the pairs.
 _RULE_NAMES = ("rule", "rules", "rule id", "rule ids", "rule text", "id")
@@ -92,51 +91,49 @@ def _tables(path: Path, out: Source) -> Iterator[tuple[str, Table]]:
         sheets = [(name, rows) for name, rows in read_sheets(raw, out) if rows]
         for name, rows in sheets:
             out.sheet = name if len(sheets) > 1 else ""
-            yield out.sheet, find_table(rows, "text", out)
+            yield out.sheet, table_of(rows, "text", out)
         return
-    text, kind, document = read_content(raw, path.suffix, out)
-    lines = text.split("\n")
-    if document is not None:
-        documents = [document]
-    elif (kind or sniff(lines, "", None)) == "yaml":
-        from lscg.reading.yaml_nodes import parse_yaml
-
-        documents = parse_yaml(text, out)
+    content = read_content(raw, path.suffix, out)
+    if content.format in ("json", "yaml"):
+        tables: list[Table] = []
+        _Tables(out).read([("", node) for node in content.trees(out)], tables)
+        yield from (("", table) for table in tables)
     else:
-        yield "", delimited_table(lines, "text", out)
-        return
-    for node in documents:
-        yield from (("", table) for table in _tree_tables(node, out))
+        yield "", delimited_table(content.text, "text", out)
 
 
-def _tree_tables(node: Node, out: Source) -> Iterator[Table]:
-    if isinstance(node, Sequence):
-        if rows := as_rows(node):
-            yield find_table(rows, "text", out)
-        else:
-            for item in node.items:
-                yield from _tree_tables(item, out)
-    elif isinstance(node, Scalar):
+class _Tables(TreeReader[list[Table]]):
+    def __init__(self, out: Source) -> None:
+        self.out = out
+
+    def are_columns(self, names: list[str], records: list[Mapping]) -> bool:
+        return _columns(Table(names, [])) is not None
+
+    def is_record(self, key: str, node: Mapping, alone: bool, place: list[Table]) -> bool:
+        fields = [plain_name(name.text) for name, value in node.pairs if isinstance(value, Scalar)]
+        return "text" in fields or len(fields) == len(node.pairs)
+
+    def read_text(self, key: str, node: Scalar, place: list[Table]) -> None:
         if not node.is_null:
-            yield Table([], [], node.line)
-    elif table := as_columns(node):
-        yield table
-    else:
-        nested = [value for _, value in node.pairs if not isinstance(value, Scalar)]
-        if not nested or any(plain_name(key.text) == "text" for key, _ in node.pairs):
-            yield _record(node)
-        else:
-            for value in nested:
-                yield from _tree_tables(value, out)
+            place.append(Table([], [], node.line))
+
+    def read_records(self, records: list[tuple[str, Mapping]], place: list[Table]) -> None:
+        place += (_record(node) for _, node in records)
+
+    def read_rows(self, lists: list[Sequence], place: list[Table]) -> None:
+        place.append(table_of_lists(lists, "text", self.out))
+
+    def read_section(self, key: str, node: Mapping, place: list[Table]) -> None:
+        self.read([("", value) for _, value in node.pairs if not isinstance(value, Scalar)], place)
 
 
 def _record(node: Mapping) -> Table:
     """One row, or one for each rule if the object lists several."""
     table = Table([key.text for key, _ in node.pairs], [], node.line)
-    cells = [cell_of(value) for _, value in node.pairs]
+    cells = [text_of(value) for _, value in node.pairs]
     if columns := _columns(table):
         index = columns[1]
         rules = node.pairs[index][1]
         for rule in rules.items if isinstance(rules, Sequence) and rules.items else [rules]:
-            table.rows.append(Row(node.line, [*cells[:index], cell_of(rule), *cells[index + 1 :]]))
+            table.rows.append(Row(node.line, [*cells[:index], text_of(rule), *cells[index + 1 :]]))
     return table

@@ -1,17 +1,15 @@
 """Telling one rule's record from a mapping whose keys only look like the names of fields."""
 
-from lscg.reading.nodes import Mapping, Node, Scalar, Sequence
+from lscg.reading.nodes import Mapping, Node, Scalar, Sequence, text_of
+from lscg.reading.tables import plain_name
 from lscg.rules.files._names import (
     Role,
     ends_sentence,
     is_code,
     is_prose,
     names,
-    plain_name,
     role_of,
 )
-from lscg.rules.files._records import cell_of
-from lscg.rules.files._table import Table
 from lscg.rules.files._wording import is_statement
 
 # Unlike "content", "language" and "code", these are never the subject of a rule.
@@ -48,7 +46,7 @@ def has_several_rules(node: Mapping, key: str) -> bool:
     texts = [value for name, value in fields if role_of(name) is Role.TEXT]
     if len(texts) != 1:
         return bool(fields)
-    is_sentence = ends_sentence(cell_of(texts[0]))
+    is_sentence = ends_sentence(text_of(texts[0]))
     return not all(
         value is texts[0]
         or is_field(name)
@@ -60,7 +58,7 @@ def has_several_rules(node: Mapping, key: str) -> bool:
 
 def is_lone_record(root: Mapping) -> bool:
     """Tell a file of one rule from one whose ids include "policy" or "content"."""
-    roles = {role_of(key.text) for key, value in root.pairs if is_prose(cell_of(value))}
+    roles = {role_of(key.text) for key, value in root.pairs if is_prose(text_of(value))}
     has_lists = any(
         not isinstance(value, Scalar) and role_of(key.text) is not Role.DETAIL
         for key, value in root.pairs
@@ -68,12 +66,18 @@ def is_lone_record(root: Mapping) -> bool:
     return not has_lists and (has_id(root) or roles.isdisjoint({Role.UNKNOWN, Role.ID}))
 
 
-def are_sections(columns: Table) -> bool:
+def are_columns(keys: list[str]) -> bool:
+    """Plurals, such as "rules" and "policies", are sections."""
+    texts = sum(role_of(name) is Role.TEXT and not name.endswith("s") for name in keys)
+    return texts > 1 or (texts == 1 and not {Role.ID, Role.CONTEXT}.isdisjoint(map(role_of, keys)))
+
+
+def are_sections(keys: list[str], records: list[Mapping]) -> bool:
     """Lists of sentences under "Content" and "Code" may have the same length by chance."""
-    return not any(map(is_field, columns.names)) and all(
-        is_statement(cell) or role_of(name) is Role.TEXT
-        for row in columns.rows
-        for name, cell in zip(columns.names, row.cells, strict=True)
+    return not any(map(is_field, keys)) and all(
+        is_statement(text_of(value)) or role_of(key.text) is Role.TEXT
+        for record in records
+        for key, value in record.pairs
     )
 
 

@@ -8,10 +8,8 @@ from lscg.words.lists._patterns import UnsupportedPattern, expand, is_pattern, i
 
 class Collector(Source):
     def __init__(self, name: str, *, allow_list: bool = False) -> None:
-        super().__init__(name, "word list")
-        self.column_option = (
-            "--allow-column" if allow_list else "--words-column (column= in Python)"
-        )
+        option = "--allow-column" if allow_list else "--words-column (column= in Python)"
+        super().__init__(name, "word list", option)
         self.allow_list = allow_list
         self.entries: list[Entry] = []
 

@@ -172,10 +172,3 @@ def names_only_metadata(name: str) -> bool:
 def reads_as_title(text: str) -> bool:
     """Recognise "Style guide, 2025" and "Words we avoid" above a list that has no header."""
     return text[:1].isupper() and " " in text and not _TITLES.isdisjoint(_tokens(text))
-
-
-def same_name(first: str, second: str) -> bool:
-    def plain(name: str) -> list[str]:
-        return name.casefold().replace("\u2019", "'").replace("_", " ").split()
-
-    return plain(first) == plain(second)

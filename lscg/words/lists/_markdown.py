@@ -9,11 +9,13 @@ from markdown_it.token import Token
 from lscg.reading.content import without_front_matter
 from lscg.reading.markdown import CELL_BORDER, TASK_BOX
 from lscg.reading.rows import Row
+from lscg.reading.tables import Table, find_table
 from lscg.words.lists._advice import join_notes, read_advice
 from lscg.words.lists._collector import Collector
 from lscg.words.lists._headers import names_allowed_words
+from lscg.words.lists._layout import WORDS
 from lscg.words.lists._plain import read_plain, split_arrow, unquoted
-from lscg.words.lists._table import Table, find_table, read_tables
+from lscg.words.lists._table import read_tables
 
 _INLINE_MARKUP = re.compile(r"[\\`*_\[<&~]")
 # Markdown would take the stars of "b*llsh*t" for emphasis. A noncharacter stands in for them.
@@ -79,15 +81,12 @@ class _Document:
             elif token.type == "table_close":
                 body = [row for row in rows[1:] if any(row.cells)]
                 if any(rows[0].cells):
-                    header = Row(rows[0].line, [unquoted(cell) for cell in rows[0].cells])
-                    yield Table([header, *body], header=0, name=heading)
-                elif table := find_table(body, column, heading):
-                    yield table
+                    yield Table(list(map(unquoted, rows[0].cells)), body, rows[0].line, heading)
+                elif body:
+                    yield find_table(body, WORDS, column, heading)
                 rows = []
-            elif token.type == "paragraph_open":
-                loose = self._loose_rows(self.tokens[position + 1])
-                if table := find_table(loose, column, heading):
-                    yield table
+            elif token.type == "inline" and (loose := self._loose_rows(token)):
+                yield find_table(loose, WORDS, column, heading)
 
     def _loose_rows(self, paragraph: Token) -> list[Row]:
         """Read a table whose rule is missing or does not fit, which Markdown shows as prose."""

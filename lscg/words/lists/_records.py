@@ -3,6 +3,7 @@
 from lscg.reading.nodes import Mapping, Node, Scalar, Sequence, texts_of
 from lscg.reading.rows import Row
 from lscg.reading.source import MAX_VALUES
+from lscg.reading.tables import Table
 from lscg.words.lists._advice import join_notes, read_advice
 from lscg.words.lists._collector import Collector
 from lscg.words.lists._columns import choose_columns
@@ -39,7 +40,7 @@ def read_records(records: list[Mapping], column: str | None, out: Collector) -> 
         Row(record.line, [cell_text(values[name]) if name in values else "" for name in names])
         for record, values in zip(records, fields, strict=True)
     ]
-    columns = choose_columns(Row(records[0].line, names), body, column, out)
+    columns = choose_columns(Table(names, body, records[0].line), column, out)
     for record, values, row in zip(records, fields, body, strict=True):
         if columns.allows(row):
             out.report(
@@ -78,40 +79,3 @@ def _words(node: Node | None) -> list[str]:
 
 def _field_name(key: Scalar) -> str:
     return key.text.strip().lower()
-
-
-def as_records(node: Mapping) -> list[Node] | None:
-    """Turn the layouts in which data frames are exported into a list of objects."""
-    header, data = node.get("columns"), node.get("data")
-    if isinstance(header, Sequence) and isinstance(data, Sequence):
-        names = [Scalar(header.line, name) for name in texts_of(header)]
-        rows = [row for row in data.items if isinstance(row, Sequence)]
-        if len(rows) == len(data.items):
-            return [Mapping(row.line, list(zip(names, row.items, strict=False))) for row in rows]
-    if (numbered := _numbered_values(node)) is not None:
-        return numbered
-    roles = [role_of(key.text) for key, _ in node.pairs[:100]]
-    if roles.count(Role.WORD) != 1 or not {Role.REPLACEMENT, Role.NOTE, Role.OTHER} & set(roles):
-        return None
-    # Categories, such as "profanity" and "bad_language", may happen to be of one length.
-    if not is_surely_header(node.pairs[roles.index(Role.WORD)][0].text):
-        return None
-    columns = [
-        value.items if isinstance(value, Sequence) else _numbered_values(value)
-        for _, value in node.pairs
-    ]
-    cells = [column for column in columns if column and isinstance(column[0], Scalar)]
-    if len(cells) < len(columns) or len(set(map(len, cells))) > 1:
-        return None
-    keys = [key for key, _ in node.pairs]
-    return [
-        Mapping(row[roles.index(Role.WORD)].line, list(zip(keys, row, strict=True)))
-        for row in zip(*cells, strict=True)
-    ]
-
-
-def _numbered_values(node: Node) -> list[Node] | None:
-    if not isinstance(node, Mapping) or not node.pairs or node.pairs[0][0].text not in ("0", "1"):
-        return None
-    numbered = all(key.text.isdecimal() for key, _ in node.pairs)
-    return [value for _, value in node.pairs] if numbered else None

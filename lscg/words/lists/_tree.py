@@ -1,10 +1,11 @@
 """Finding the entries in JSON or YAML, whatever shape the list was given."""
 
-from lscg.reading.nodes import Mapping, Node, Scalar, Sequence, texts_of
-from lscg.reading.rows import Row
+from lscg.reading.nodes import Mapping, Node, Scalar, Sequence, is_flat, texts_of
+from lscg.reading.rows import Row, is_figure
+from lscg.reading.tables import Table, find_table, same_name
+from lscg.reading.trees import TreeReader
 from lscg.words.lists._advice import join_notes
 from lscg.words.lists._collector import Collector
-from lscg.words.lists._columns import is_figure
 from lscg.words.lists._headers import (
     Role,
     is_surely_header,
@@ -13,115 +14,95 @@ from lscg.words.lists._headers import (
     names_only_metadata,
     names_settings,
     role_of,
-    same_name,
 )
-from lscg.words.lists._records import (
-    advice_of,
-    as_records,
-    cell_text,
-    has_word_field,
-    read_records,
-)
-from lscg.words.lists._table import Table, read_rows, read_table
+from lscg.words.lists._layout import WORDS
+from lscg.words.lists._records import advice_of, cell_text, has_word_field, read_records
+from lscg.words.lists._table import read_table
 from lscg.words.lists._vale import is_vale_rule, read_vale
 
 _WRAPPERS = frozenset({"data", "list", "items", "entries", "rules", "categories", "results"})
 _DETAILS = (Role.REPLACEMENT, Role.NOTE, Role.OTHER)
 _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+# Stands for the key of a node that is in no list, and whose own key says nothing more.
+_WHOLE = "whole"
 
 Pairs = list[tuple[Scalar, Node]]
 
 
 def read_tree(documents: list[Node], column: str | None, out: Collector) -> None:
-    reader = _TreeReader(column, out)
+    reader = _Entries(column, out)
     for document in documents:
-        reader.read(document)
+        reader.read_whole(document)
     if column and not reader.column_used and column != "1":
         raise out.error(1, f"there is no key or column {column!r}: check {out.column_option}")
 
 
-class _TreeReader:
+class _Entries(TreeReader[None]):
     def __init__(self, column: str | None, out: Collector) -> None:
         self.column = column
         self.column_used = False
         self.out = out
 
-    def read(self, node: Node) -> None:
-        if isinstance(node, Scalar):
-            for line in node.text.splitlines():
-                self.out.add(node.line, line)
-        elif isinstance(node, Sequence):
-            self._read_sequence(node.items)
-        elif is_vale_rule(node):
-            read_vale(node, self.out)
-        elif (records := as_records(node)) is not None:
-            self._read_sequence(records)
-        else:
-            self._read_mapping(node)
+    def read_whole(self, node: Node) -> None:
+        self.read([(_WHOLE, node)], None)
 
-    def _read_sequence(self, items: list[Node]) -> None:
-        rows = [item for item in items if isinstance(item, Sequence) and _is_flat(item)]
-        if rows and len(rows) == len(items):
-            self._read_rows(rows)
-            return
-        if (
-            rows
-            and self.column is None
-            and all(len(row.items) == 2 for row in rows)
-            and not any(is_figure(cell_text(cell)) for row in rows for cell in row.items)
-        ):
+    def read_text(self, key: str, node: Scalar, place: None) -> None:
+        for line in node.text.splitlines() if key else [node.text]:
+            self.out.add(node.line, line)
+
+    def read_list(self, node: Sequence, place: None) -> None:
+        rows = [item for item in node.items if isinstance(item, Sequence) and is_flat(item)]
+        if 0 < len(rows) < len(node.items):
+            self._read_rows_among_words(node, rows)
+        else:
+            super().read_list(node, place)
+
+    def _read_rows_among_words(self, node: Sequence, rows: list[Sequence]) -> None:
+        has_figures = any(is_figure(cell_text(cell)) for row in rows for cell in row.items)
+        if self.column is None and not has_figures and all(len(row.items) == 2 for row in rows):
             raise self.out.error(
                 rows[0].line,
                 "this pair could be a word and its replacement, or two banned words. Write "
                 f'{{"word": "replacement"}}, or take the first with '
                 f"1 for {self.out.column_option}",
             )
-        records: list[Mapping] = []
-        for item in items:
-            if isinstance(item, Mapping) and self._is_record(item, alone=len(items) == 1):
-                records.append(item)
-                continue
-            self._read_records(records)
-            records = []
-            if isinstance(item, Scalar):
-                self.out.add(item.line, item.text)
-            elif isinstance(item, Sequence) and _is_flat(item):
-                self._read_rows([item])
-            else:
-                self.read(item)
-        self._read_records(records)
+        tabled = (Sequence(n.line, [n]) if isinstance(n, Sequence) else n for n in node.items)
+        self.read([("", item) for item in tabled], None)
 
-    def _read_rows(self, sequences: list[Sequence]) -> None:
-        rows = [Row(row.line, [cell_text(cell) for cell in row.items]) for row in sequences]
-        if len({len(row.cells) for row in rows}) > 2 and self.column is None:
-            # Rows of many lengths are groups of words, not a table.
-            for row in sequences:
-                self._read_sequence(row.items)
-            return
+    def are_rows(self, lists: list[Sequence]) -> bool:
+        # Lists of many lengths are groups of words.
+        return self.column is not None or len({len(row.items) for row in lists}) <= 2
+
+    def read_rows(self, lists: list[Sequence], place: None) -> None:
+        rows = [Row(row.line, list(map(cell_text, row.items))) for row in lists]
         self.column_used = True
-        if len(rows) == 1 and self.column:
-            read_table(Table(rows, header=None), self.column, self.out)
-        else:
-            read_rows(rows, self.column, self.out)
+        is_lone = len(rows) == 1 and self.column
+        table = Table([], rows, rows[0].line) if is_lone else find_table(rows, WORDS, self.column)
+        read_table(table, self.column, self.out)
 
-    def _is_record(self, node: Mapping, alone: bool) -> bool:
-        if is_vale_rule(node):
+    def are_columns(self, names: list[str], records: list[Mapping]) -> bool:
+        words = [name for name in names if role_of(name) is Role.WORD]
+        # Categories, such as "profanity" and "bad_language", may happen to be of one length.
+        has_details = any(role_of(name) in _DETAILS for name in names)
+        return len(words) == 1 and is_surely_header(words[0]) and has_details
+
+    def is_record(self, key: str, node: Mapping, alone: bool, place: None) -> bool:
+        if key or is_vale_rule(node):
             return False
         if self._named(node.pairs, Scalar):
             return True
-        if any(self._is_wrapper(key, value) for key, value in node.pairs):
+        if any(_is_wrapper(name, value) for name, value in node.pairs):
             return _is_word_group(node) or any(
-                not _is_section(key, value) and is_surely_header(key.text)
-                for key, value in node.pairs
+                not _is_section(name, value) and is_surely_header(name.text)
+                for name, value in node.pairs
             )
         if has_word_field(node):
             return True
         return len(node.pairs) > 1 and not alone and not any(_is_details(v) for _, v in node.pairs)
 
-    def _read_records(self, records: list[Mapping]) -> None:
-        if records:
-            self.column_used = True
-            read_records(records, self.column, self.out)
+    def read_records(self, records: list[tuple[str, Mapping]], place: None) -> None:
+        self.column_used = True
+        read_records([record for _, record in records], self.column, self.out)
 
     def _named(self, pairs: Pairs, *kinds: type) -> Pairs:
         return [
@@ -130,10 +111,14 @@ class _TreeReader:
             if self.column and isinstance(value, kinds) and same_name(key.text, self.column)
         ]
 
-    def _is_wrapper(self, key: Scalar, value: Node) -> bool:
-        if not _is_section(key, value):
-            return False
-        return key.text.lower() in _WRAPPERS or role_of(key.text) is Role.WORD
+    def read_section(self, key: str, node: Mapping, place: None) -> None:
+        keys = [name.text for name, _ in node.pairs]
+        if is_vale_rule(node):
+            read_vale(node, self.out)
+        elif keys[:1] in (["0"], ["1"]) and all(map(str.isdecimal, keys)):
+            self.read_list(Sequence(node.line, [value for _, value in node.pairs]), None)
+        else:
+            self._read_mapping(node)
 
     def _read_mapping(self, node: Mapping) -> None:
         pairs = node.pairs
@@ -151,20 +136,20 @@ class _TreeReader:
         if named := self._named(pairs, Sequence, Mapping):
             self.column_used = True
             for key, value in named:
-                _TreeReader(None, self.out)._read_section(key, value)
+                _Entries(None, self.out)._read_category(key, value)
             return
         # In cspell's settings, "words" are the accepted ones.
         if flagged := [(key, value) for key, value in pairs if key.text == "flagWords"]:
-            self._read_section(*flagged[0])
+            self._read_category(*flagged[0])
             return
         if self._is_single_record(node):
-            self._read_records([node])
+            self.read_records([("", node)], None)
             return
         sections = [(key, value) for key, value in pairs if _is_section(key, value)]
         loose = [key for key, value in pairs if isinstance(value, Scalar) and not value.is_null]
         # Among replacements, "term: [word]" is one more replacement and not a wrapper.
         wrapped = len(loose) <= 20 and any(
-            self._is_wrapper(key, value) or _holds_swaps(key, value) for key, value in sections
+            _is_wrapper(key, value) or _holds_swaps(key, value) for key, value in sections
         )
         if wrapped or (sections and all(names_metadata(key.text) for key in loose)):
             self._read_sections(node, sections, wrapped)
@@ -195,23 +180,23 @@ class _TreeReader:
                 self.out.report(key.line, f"skipped {key.text!r}, which holds a tool's settings")
             elif names_allowed_words(key.text) and not only_allowed:
                 self.out.skip_allowed(key.line, f"skipped {key.text!r}, which holds allowed words")
-            elif self._is_wrapper(key, value) or _holds_swaps(key, value):
-                self._read_section(key, value)
+            elif _is_wrapper(key, value) or _holds_swaps(key, value):
+                self._read_category(key, value)
             elif wrapped and _describes_the_list(key, value):
                 continue
             elif isinstance(value, Mapping) and lists and names_only_metadata(key.text):
                 self.out.report(key.line, f"skipped {key.text!r}, which describes the list")
             else:
-                self._read_section(key, value)
+                self._read_category(key, value)
 
-    def _read_section(self, key: Scalar, value: Node) -> None:
+    def _read_category(self, key: Scalar, value: Node) -> None:
         if isinstance(value, Mapping) and _holds_swaps(key, value):
             self._read_swaps(value.pairs)
         elif isinstance(value, Scalar) and "\n" not in value.text.strip():
             for word in value.text.split(","):
                 self.out.add(value.line, word)
         else:
-            self.read(value)
+            self.read_whole(value)
 
     def _read_swaps(self, pairs: Pairs) -> None:
         """Read a mapping from each word to its replacement, count, flag or details."""
@@ -225,7 +210,7 @@ class _TreeReader:
                 if _is_details(value) or not value.pairs:
                     self._read_details(key, value)
                 else:
-                    self.read(value)
+                    self.read_whole(value)
             elif not isinstance(value, Scalar) or not (counted or flagged):
                 self.out.add(key.line, key.text, *advice_of(value))
             elif _FLAGS.get(value.text.lower(), True):
@@ -240,8 +225,9 @@ class _TreeReader:
         self.out.add(word.line, word.text, *advice_of(advice, join_notes(*notes)))
 
 
-def _is_flat(node: Sequence) -> bool:
-    return all(isinstance(item, Scalar) for item in node.items)
+def _is_wrapper(key: Scalar, value: Node) -> bool:
+    is_named = key.text.lower() in _WRAPPERS or role_of(key.text) is Role.WORD
+    return is_named and _is_section(key, value)
 
 
 def _is_word_group(node: Mapping) -> bool:
@@ -250,7 +236,7 @@ def _is_word_group(node: Mapping) -> bool:
     if len(lists) != 1:
         return False
     key, words = lists[0]
-    return role_of(key.text) is Role.WORD and isinstance(words, Sequence) and _is_flat(words)
+    return role_of(key.text) is Role.WORD and isinstance(words, Sequence) and is_flat(words)
 
 
 def _is_details(node: Node) -> bool:
@@ -268,7 +254,7 @@ def _nests(key: Scalar, value: Node) -> bool:
 
 
 def _is_attribute(key: Scalar, value: Node) -> bool:
-    return isinstance(value, Sequence) and _is_flat(value) and role_of(key.text) in _DETAILS
+    return isinstance(value, Sequence) and is_flat(value) and role_of(key.text) in _DETAILS
 
 
 def _describes_the_list(key: Scalar, value: Node) -> bool:
@@ -288,5 +274,5 @@ def _is_section(key: Scalar, value: Node) -> bool:
 
 def _holds_swaps(key: Scalar, value: Node) -> bool:
     return role_of(key.text) is Role.REPLACEMENT and (
-        isinstance(value, Mapping) or (isinstance(value, Sequence) and not _is_flat(value))
+        isinstance(value, Mapping) or (isinstance(value, Sequence) and not is_flat(value))
     )

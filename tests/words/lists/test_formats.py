@@ -97,7 +97,7 @@ def test_an_alias_bomb_is_refused(lists):
         ("reading.source.MAX_ENTRIES", "a\nb\nc\n", "at most 2 entries"),
         ("reading.content.MAX_FILE_BYTES", "ski", "limit for a word list"),
         ("reading.content.MAX_LINES", "a\n\n\n", "over 2 lines"),
-        ("words.lists._delimited.MAX_VALUES", "word\ta\tb\tc\n", "at most 2 cells"),
+        ("reading.delimited.MAX_VALUES", "word\ta\tb\tc\n", "at most 2 cells"),
         (
             "reading.workbook.MAX_UNZIPPED_BYTES",
             archive({"[Content_Types].xml": "abc"}),
