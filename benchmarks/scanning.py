@@ -2,13 +2,14 @@
 
 import random
 import string
+import time
 from collections import Counter
 from pathlib import Path
 
 from flashtext import KeywordProcessor
 
 from benchmarks._common import best_seconds, print_table, run
-from lscg import WordList
+from lscg import StreamFilter, WordList
 from pipeline.data.sources.commongen import read_commongen
 from pipeline.data.sources.corpus import Corpus
 from pipeline.data.sources.origin import Archive, read_origin
@@ -72,6 +73,18 @@ def main() -> None:
         "The same text, with no matches",
         ["1,000 entries, s", "100,000 entries, s", "Ratio"],
         [[f"{small:.2f}", f"{large:.2f}", f"{large / small:.2f}"]],
+    )
+
+    fresh_lists = [WordList(made_up_entries(100_000)) for _ in range(3)]
+    unstreamed = list(fresh_lists)
+    start = time.process_time()
+    StreamFilter(unstreamed.pop()).feed("We swam in th")
+    first = time.process_time() - start
+    [later] = best_seconds(lambda: StreamFilter(unstreamed.pop()).feed("We swam in th"), repeats=2)
+    print_table(
+        "The first chunk of a list's first stream, with 100,000 entries",
+        ["The process's first list, s", "A later list, s"],
+        [[f"{first:.2f}", f"{later:.2f}"]],
     )
 
     words = WordList([*drawn, "free trial"])

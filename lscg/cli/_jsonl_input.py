@@ -8,11 +8,11 @@ from functools import partial
 from lscg.cli._console import notify
 from lscg.cli._findings import Finding
 from lscg.cli._records import Texts, Value, findings_in, lines_of
+from lscg.documents.unhiding import json_offsets
 from lscg.errors import LscgError
 from lscg.words.wordlist import WordList
 
 _TOKEN = re.compile(r'("(?:[^"\\]++|\\.)*+")(\s*:)?|[{}]')
-_CHARACTER = re.compile(r"\\ud[89ab]..\\ud[c-f]..|\\u....|\\.|.", re.DOTALL | re.IGNORECASE)
 
 
 def findings_in_field(
@@ -54,14 +54,10 @@ def _texts_under(line: str, field: str) -> tuple[bool, list[Value]]:
             keys[-1] = json.loads(token[1], strict=False)
             present = present or _is_within(keys, field)
         elif _is_within(keys, field):
-            positions = partial(_positions, line, token.start() + 1, token.end() - 1)
+            positions = partial(json_offsets, token[1][1:-1], token.start() + 1)
             values.append((json.loads(token[1], strict=False), positions))
     return present, values
 
 
 def _is_within(keys: list[str], field: str) -> bool:
     return f"{'.'.join(keys)}.".startswith(f"{field}.")
-
-
-def _positions(line: str, start: int, end: int) -> list[int]:
-    return [*(character.start() for character in _CHARACTER.finditer(line, start, end)), end]

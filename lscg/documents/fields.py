@@ -10,7 +10,7 @@ import tree_sitter_json
 from tree_sitter import Language, Parser, Query, QueryCursor
 
 from lscg.documents.prose import in_ascii
-from lscg.documents.unhiding import JSON_ESCAPE
+from lscg.documents.unhiding import JSON_ESCAPE, json_offsets
 from lscg.errors import LscgError
 from lscg.reading.cells import Cell, cells_of
 
@@ -52,7 +52,7 @@ def json_fields(source: str) -> Fields:
     for start, end in sorted(node.byte_range for node in found.get("string", [])):
         if start not in keys:
             raw = source[start + 1 : end - 1]
-            offsets = partial(_offsets, raw, start + 1)
+            offsets = partial(json_offsets, raw, start + 1)
             encode = partial(_as_json, ascii_only="\\u" in raw)
             fields.append(Field(start + 1, end - 1, unescaped_json(raw), offsets, encode))
             structure.append(source[done:start])
@@ -83,11 +83,6 @@ def table_fields(source: str, delimiter: str | None = None) -> Fields:
             fields.append(Field(cell.start, cell.start + len(cell.raw), text, cell.offsets, encode))
         in_header = in_header and not ends_row
     return Fields(fields, structure)
-
-
-def _offsets(raw: str, start: int) -> list[int]:
-    characters = re.finditer(f"{JSON_ESCAPE}|.", raw, re.DOTALL)
-    return [*(start + character.start() for character in characters), start + len(raw)]
 
 
 def _as_json(text: str, *, ascii_only: bool) -> str:

@@ -69,3 +69,9 @@ def _plain(found: re.Match[str]) -> str:
         character: str = json.loads(f'"{found[1]}"').replace("\r", " ").replace("\n", "\x85")
         return character.ljust(len(found[0]), _REST_OF_ESCAPE)
     return _FOR_COLOUR * len(found[0])
+
+
+def json_offsets(raw: str, start: int) -> list[int]:
+    """Where each character of a JSON string's content starts, and where the last one ends."""
+    characters = re.finditer(f"{JSON_ESCAPE}|.", raw, re.DOTALL)
+    return [*(start + character.start() for character in characters), start + len(raw)]

@@ -5,14 +5,13 @@ from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from lscg.words.entry import Match
 from lscg.words.pieces import Hit, PhraseStart, Pieces
-
-Array = NDArray[Any]
+from lscg.words.sieve import Array, Sieve
 
 _SPACE, _NOT_ASCII = ord(" "), 128
+_IS_UNUSUAL = bytes(not (bytes([byte]).isalnum() or byte == _SPACE) for byte in range(256))
 _KEY_BYTES = 16
 _TABLE_BITS = 19
 _LOW_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
@@ -21,12 +20,17 @@ _HIGH_BITS = np.uint64(0x8080808080808080)
 _MIXERS = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xC2B2AE3D27D4EB4F)
 
 
-def locate(pieces: Pieces, text: str, offset: int) -> tuple[list[Match], list[PhraseStart]]:
+def locate(
+    pieces: Pieces, sieve: Sieve, text: str, offset: int
+) -> tuple[list[Match], list[PhraseStart]]:
     raw = _one_byte_each(text)
     spaced = raw.translate(pieces.separators_to_spaces)
     inside = np.frombuffer(b" " + spaced + b" ", np.uint8) != _SPACE
     edges = np.flatnonzero(inside[1:] != inside[:-1])
-    starts, ends = edges[0::2].copy(), edges[1::2].copy()
+    if not len(edges):
+        return [], []
+    kept = np.flatnonzero(_may_match(sieve, spaced, edges[0::2].copy()))
+    starts, ends = edges[2 * kept], edges[2 * kept + 1]
 
     examples, kind = _distinct(spaced, starts, ends - starts)
     bounds = zip(starts[examples].tolist(), ends[examples].tolist(), strict=True)
@@ -48,11 +52,20 @@ def locate(pieces: Pieces, text: str, offset: int) -> tuple[list[Match], list[Ph
         is_second = pieces.trie.is_second
         leads_on = np.array([not (p.isascii() and p.isalnum()) or is_second(p) for p in distinct])
         after = np.minimum(piece + 1, len(starts) - 1)
-        dead_end = (starts[after] == end + 1) & (ends[after] < len(text)) & ~leads_on[kind[after]]
+        dead_end = (starts[after] != end + 1) | ((ends[after] < len(text)) & ~leads_on[kind[after]])
         dead_end &= np.frombuffer(raw + b" ", np.uint8)[end] == _SPACE
+        dead_end &= inside.take(end + 2, mode="clip")
         live = (column[~dead_end].tolist() for column in (start, end, row))
         phrases = [(s, e, heads[r][1].phrases) for s, e, r in zip(*live, strict=True)]
     return matches, phrases
+
+
+def _may_match(sieve: Sieve, spaced: bytes, starts: Array) -> Array:
+    """The sieve knows only plain words, and the last piece may still grow."""
+    kept = sieve.passes(spaced, starts)
+    unusual = np.flatnonzero(np.frombuffer(spaced.translate(_IS_UNUSUAL), bool))
+    kept[np.searchsorted(starts, unusual, "right") - 1] = kept[-1] = True
+    return kept
 
 
 def _one_byte_each(text: str) -> bytes:

@@ -1,6 +1,7 @@
 """The English word tables that come with lemminflect and simplemma. Each loads on first use."""
 
 import gzip
+import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Mapping
@@ -31,6 +32,18 @@ def curated_lemmas(word: str) -> list[str]:
         found += rows[at].rpartition(",")[2].lower().split("/")
         at += 1
     return found
+
+
+@cache
+def curated_forms_that_open_otherwise(length: int) -> Mapping[str, list[str]]:
+    """For each lemma, its forms that don't start with its first `length` letters."""
+    irregular = re.compile(rf"^(?!([a-z]{{{length}}})[^,]*+,\w++,\1[^/\n]*+$)(.*),\w+,(.*)", re.M)
+    forms = defaultdict(list)
+    for _, form, lemmas in irregular.findall("\n".join(_curated_rows())):
+        for lemma in lemmas.lower().split("/"):
+            if not form.startswith(lemma[:length]):
+                forms[lemma].append(form)
+    return dict(forms)
 
 
 def is_verb(word: str) -> bool:

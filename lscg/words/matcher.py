@@ -2,14 +2,18 @@
 
 from bisect import bisect_left
 from collections import deque
+from functools import cached_property
 from operator import itemgetter
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from lscg.words.entry import Entry, Match
 from lscg.words.pieces import Pieces
 from lscg.words.spellings import MatchMode
 from lscg.words.tokens import TOKEN, VisibleText, may_grow
 from lscg.words.trie import Trie
+
+if TYPE_CHECKING:
+    from lscg.words.sieve import Sieve
 
 # Shorter texts are done before numpy would be imported.
 _BULK_LENGTH = 50_000
@@ -30,6 +34,12 @@ class Matcher:
         self._trie = Trie(entries, mode)
         self._pieces = Pieces(entries, self._trie)
 
+    @cached_property
+    def _sieve(self) -> "Sieve":
+        from lscg.words.sieve import Sieve
+
+        return Sieve(self._trie.listed, self._trie.mode)
+
     def scan(self, stretch: Stretch) -> tuple[list[Match], int]:
         """Returns the matches, and where the first starts that more text could make or change."""
         original, offset = stretch.text, stretch.offset
@@ -49,7 +59,7 @@ class Matcher:
         else:
             from lscg.words import bulk
 
-            matches, phrases = bulk.locate(self._pieces, text, offset)
+            matches, phrases = bulk.locate(self._pieces, self._sieve, text, offset)
         undecided = len(text)
         if not final:
             undecided = self._awaited_start(stretch)

@@ -1,10 +1,15 @@
 """English stems, lemmas and inflections of folded words. Nothing here downloads data."""
 
 import re
-from collections.abc import Callable, Iterator, Set
+from collections.abc import Callable, Collection, Iterator, Set
 from functools import cache, lru_cache
 
-from lscg.words.lexicon import curated_lemmas, forms_by_lemma, wide_table
+from lscg.words.lexicon import (
+    curated_forms_that_open_otherwise,
+    curated_lemmas,
+    forms_by_lemma,
+    wide_table,
+)
 from lscg.words.normalise import IRREGULAR_NEGATIONS
 
 _CACHED_WORDS = 200_000
@@ -27,6 +32,8 @@ _ENDINGS = {
     "n": [("en", [""])],
     "e": [("ae", ["a"])],
 }
+_SWAPS = [(own, ending) for rules in _ENDINGS.values() for ending, owns in rules for own in owns]
+_ENDINGS_FOR = {own: [ending for same, ending in _SWAPS if same == own] for own, _ in _SWAPS}
 _LONGEST_LAST_PART = 8
 _VOWELS = re.compile(r"[aeiouy]+")
 _CONSONANT_Y = re.compile(r"[^aeiou]y$")
@@ -94,6 +101,22 @@ def openings_of_forms(word: str) -> list[str]:
     irregular = [form for form in listed if not form.startswith(regular)]
     negations = [form for form, verb in IRREGULAR_NEGATIONS.items() if verb in (word, *listed)]
     return [regular, *irregular, *negations]
+
+
+def other_openings(words: Collection[str], length: int) -> Iterator[str]:
+    """A form without "n't" shares its first `length` letters with its lemma or with one of these.
+
+    Where that is shorter, it starts with all of it. Unlike `forms_of`, this needs no wide table.
+    """
+    irregular = curated_forms_that_open_otherwise(length)
+    # From the third letter on, a word may end in another that inflects: "oxman", "outgo".
+    for cut in (0, *range(2, length)):
+        for word in words:
+            if word[cut:] in irregular:
+                yield from (word[:cut] + form for form in irregular[word[cut:]])
+    for word in words:
+        for size in range(max(1, len(word) - length + 1), 3):
+            yield from (word[:-size] + ending for ending in _ENDINGS_FOR.get(word[-size:], ()))
 
 
 def _guessed_lemmas(word: str, among: Set[str] | None, *, known: bool) -> Iterator[str]:

@@ -30,13 +30,13 @@ class Edges:
 class Trie:
     def __init__(self, entries: Sequence[Entry], mode: MatchMode) -> None:
         self.root = Edges()
-        self._mode: MatchMode = mode
-        self._listed: set[str] = set()
+        self.mode: MatchMode = mode
+        self.listed: set[str] = set()
         self._second_tokens: set[str] = set()
         for number, entry in enumerate(entries):
             for path in _paths(entry.text):
                 self._add(path, number)
-        self._spellings = Memo(Spellings(self._listed, mode).of)
+        self._spellings = Memo(Spellings(self.listed, mode).of)
 
     def _add(self, path: Sequence[tuple[bool, str]], number: int) -> None:
         node = None
@@ -48,7 +48,7 @@ class Trie:
             else:
                 edges = node.adjacent = node.adjacent or Edges()
             node = edges.nodes.setdefault(token, Node())
-            self._listed.add(token)
+            self.listed.add(token)
         if len(path) > 1:
             self._second_tokens.add(path[1][1])
         if node is not None:
@@ -71,7 +71,7 @@ class Trie:
         if not eager:
             return True
         if edges.beginnings is None:
-            edges.beginnings = Beginnings(edges.nodes, self._mode)
+            edges.beginnings = Beginnings(edges.nodes, self.mode)
         # An apostrophe at the very end may close the token, or be the start of its "n't".
         return any(map(edges.beginnings.admit, {token[0], text[token.start() :]}))
 

@@ -251,6 +251,15 @@ def test_a_long_rule_is_never_cut(read, suffix, layout):
     assert csv.field_size_limit() == limit
 
 
+def test_long_headings_are_cut_in_the_context_alone(read):
+    parent = "Be kind. " * 999 + "Sit."
+    rules = read("md", f"# Forbidden\n- {parent}\n  - Shout.")
+    assert rules == [
+        Rule(parent, "1", "Forbidden"),
+        Rule("Shout.", "2", f"Forbidden > {parent[:500]}"),
+    ]
+
+
 def test_the_travel_guide_loads_without_warnings(read):
     rules = read("md", (ROOT / "docs/examples/travel-guide.md").read_bytes())
     assert 120 <= len(set(texts(rules))) == len(rules) <= 140

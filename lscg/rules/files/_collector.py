@@ -4,6 +4,9 @@ from lscg.reading.rows import loss_in
 from lscg.reading.source import MAX_FILE_BYTES, Source
 from lscg.rules.rule import Rule
 
+# A model reads each rule under its context, so a long one would cost its length for each.
+_MAX_CONTEXT_LENGTH = 1_000
+
 Headings = tuple[str, ...]
 
 
@@ -33,11 +36,9 @@ class Collector(Source):
         if own_id := own_id.strip():
             self._claim(line, own_id)
         self.check_count(line, len(self._found) + 1)
-        # The rules under a heading share one string, however long it is.
+        # The rules under a heading share one string.
         if headings != self._context[0]:
-            names = (" ".join(name.split()) for name in headings)
-            self._context = headings, " > ".join(filter(None, names))
-            self._length += len(self._context[1])
+            self._context = headings, _context([name for name in headings if name])
         self._length += len(text)
         if self._length > MAX_FILE_BYTES:
             raise self.error(
@@ -72,6 +73,12 @@ class Collector(Source):
             raise self.error(line, f"the id {own_id!r} is also that of {self._places[own_id]}")
         sheet = f" of sheet {self.sheet!r}" if self.sheet else ""
         self._places[own_id] = f"the rule on line {line}{sheet}"
+
+
+def _context(headings: list[str]) -> str:
+    if sum(map(len, headings)) > _MAX_CONTEXT_LENGTH:
+        headings = [name[: _MAX_CONTEXT_LENGTH // len(headings)] for name in headings]
+    return " > ".join(filter(None, (" ".join(name.split()) for name in headings)))
 
 
 def after_lead_in(lead_in: str, item: str) -> str:

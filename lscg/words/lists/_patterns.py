@@ -1,10 +1,12 @@
 """Spelling out regular expressions that hold only alternatives and optional parts."""
 
 import re
+import warnings
 from collections.abc import Callable
+from re import _parser  # type: ignore[attr-defined]  # The only way to a pattern's parsed form.
+from typing import Any
 
 MAX_SPELLINGS = 1_000
-_MAX_NESTING = 20
 
 # Signs that no word or phrase carries. C++, a.m., f**k, what?, [sic] and \section have none.
 _SYNTAX = re.compile(r"[\\?*+|\[^/]")
@@ -18,13 +20,15 @@ _PATTERN_SIGNS = re.compile(
 )
 _WILDCARD = re.compile(r"\*?[^\W\d]{4,}\*|\*[^\W\d]{3,}|[a-z]{1,3}\?[a-z]+")
 _SLASHED = re.compile(r"/(.+)/[gimsu]*")
-
-_GROUP_START = re.compile(r"\((?:\?(?:i?:|P?<\w+>))?")
-_WITHOUT_EFFECT = re.compile(r"\(\?-?i\)|\\b|^\^|\$$")
-_SPACES = re.compile(r"(?:\\s| )(\+|\*)?")
-_CLASS = re.compile(r"\[((?:\\.|[^\]\\])+)\]")
-_CLASS_MEMBER = re.compile(r"(\w)-(\w)|\\(.)|(.)")
+# Python takes these flags only at a pattern's start, and spells a named group otherwise.
+_FLAGS_AND_NAMES = re.compile(r"\(\?-?i\)|(?<=\()\?<\w+>")
+# Authors leave the dots of "e.g." and "etc." unescaped.
 _ABBREVIATION = re.compile(r"(?:\w\.)+\w\.?|[\w ]+\.")
+_PARTS = {
+    "ANY": "'.'", "RANGE": "a range",
+    **dict.fromkeys(("ASSERT", "ASSERT_NOT"), "a look-ahead or look-behind"),
+    "MAX_REPEAT": "a repetition", "MIN_REPEAT": "a repetition", "CATEGORY": "a class such as \\w",
+}  # fmt: skip
 
 
 class UnsupportedPattern(Exception):
@@ -41,17 +45,17 @@ def is_wildcard(text: str) -> bool:
 
 def expand(pattern: str, case_sensitive: bool = False) -> list[str]:
     """List what the pattern matches, once for the spellings that a text need not tell apart."""
-    parser = _Parser(_unslashed(pattern), str if case_sensitive else str.lower)
-    spellings = parser.alternatives(depth=0)
-    if parser.position < len(parser.pattern):
-        raise UnsupportedPattern("its brackets do not pair up")
-    distinct: dict[str, str] = {}
-    for spelling in spellings:
-        if tidy := " ".join(spelling.split()):
-            distinct.setdefault(parser.key(tidy), tidy)
-    if not distinct:
-        raise UnsupportedPattern("it holds no word")
-    return list(distinct.values())
+    pattern, key = _unslashed(pattern), str if case_sensitive else str.lower
+    pattern = re.escape(pattern) if _ABBREVIATION.fullmatch(pattern) else pattern
+    try:
+        # Python only warns of [[:alpha:]], and reads it as something else.
+        with warnings.catch_warnings(action="error"):
+            spellings = _spellings(_parser.parse(_FLAGS_AND_NAMES.sub("", pattern)), key)
+    except (re.error, FutureWarning, OverflowError, RecursionError) as error:
+        raise UnsupportedPattern(f"it cannot be read ({error})") from None
+    if distinct := _distinct([" ".join(text.split()) for text in spellings if text.strip()], key):
+        return distinct
+    raise UnsupportedPattern("it holds no word")
 
 
 def _unslashed(pattern: str) -> str:
@@ -59,96 +63,41 @@ def _unslashed(pattern: str) -> str:
     return slashed[1] if slashed else pattern
 
 
-def _beyond(part: str) -> UnsupportedPattern:
-    return UnsupportedPattern(f"{part} goes beyond alternatives and optional parts")
+def _spellings(parts: Any, key: Callable[[str], str]) -> list[str]:
+    spellings = [""]
+    for kind, value in parts:
+        endings = _distinct(_choices(str(kind), value, key), key)
+        if len(spellings) * len(endings) > MAX_SPELLINGS:
+            raise UnsupportedPattern(f"it has more than {MAX_SPELLINGS:,} spellings")
+        spellings = [start + ending for start in spellings for ending in endings]
+    return spellings
 
 
-def _check_count(count: int) -> None:
-    if count > MAX_SPELLINGS:
-        raise UnsupportedPattern(f"it has more than {MAX_SPELLINGS:,} spellings")
-
-
-class _Parser:
-    def __init__(self, pattern: str, key: Callable[[str], str]) -> None:
-        self.key = key
-        self.pattern = pattern
-        self.position = 0
-
-    def alternatives(self, depth: int) -> list[str]:
-        if depth > _MAX_NESTING:
-            raise UnsupportedPattern("its groups are nested too deeply")
-        spellings = self._sequence(depth)
-        while self._skip("|"):
-            spellings += self._sequence(depth)
-            _check_count(len(spellings))
-        return spellings
-
-    def _sequence(self, depth: int) -> list[str]:
-        spellings = [""]
-        while self._next() not in ("", "|", ")"):
-            endings = self._atom(depth)
-            if self._skip("?") or self._skip("{0,1}"):
-                endings = ["", *endings]
-                self._skip("?")
-            _check_count(len(spellings) * len(endings))
-            spellings = [start + ending for start in spellings for ending in endings]
-        return spellings
-
-    def _atom(self, depth: int) -> list[str]:
-        if self._take(_WITHOUT_EFFECT):
+def _choices(kind: str, value: Any, key: Callable[[str], str]) -> list[str]:
+    match kind, value:
+        case "LITERAL", _:
+            return [chr(value)]
+        case "CATEGORY", _parser.CATEGORY_SPACE:
+            return [" "]
+        case "AT", _ if value is not _parser.AT_NON_BOUNDARY:
             return [""]
-        if spaces := self._take(_SPACES):
-            return [" ", ""] if spaces[1] == "*" else [" "]
-        if self.pattern.startswith(("(?=", "(?!", "(?<=", "(?<!"), self.position):
-            raise _beyond("a look-ahead or look-behind")
-        if self._take(_GROUP_START):
-            spellings = self.alternatives(depth + 1)
-            if not self._skip(")"):
-                raise UnsupportedPattern("its brackets do not pair up")
-            return spellings
-        if members := self._take(_CLASS):
-            return _class_members(members[1], self.key)
-        character = self._next()
-        self.position += 1
-        if character == "\\":
-            self.position += 1
-            return [_escaped(self.pattern[self.position - 1 : self.position])]
-        # Authors leave the dots of "e.g." and "etc." unescaped.
-        if character == "." and _ABBREVIATION.fullmatch(self.pattern):
-            return ["."]
-        if character in ".*+?{[^$":
-            raise _beyond(f"'{character}'")
-        return [character]
-
-    def _next(self) -> str:
-        return self.pattern[self.position : self.position + 1]
-
-    def _skip(self, literal: str) -> bool:
-        found = self.pattern.startswith(literal, self.position)
-        self.position += len(literal) * found
-        return found
-
-    def _take(self, token: re.Pattern[str]) -> re.Match[str] | None:
-        if match := token.match(self.pattern, self.position):
-            self.position = match.end()
-        return match
+        case "SUBPATTERN", (*_, group):
+            return _spellings(group, key)
+        case "BRANCH", (_, alternatives):
+            return [text for one in alternatives for text in _spellings(one, key)]
+        case "IN", members:
+            return [text for member in members for text in _spellings([member], key)]
+        case "MAX_REPEAT" | "MIN_REPEAT", (least, most, part):
+            if (once := _spellings(part, key)) == [" "] and most > 1:
+                return once if least else [" ", ""]
+            if most == 1:
+                return once if least else ["", *once]
+    part = _PARTS.get(kind, "a part of it")
+    raise UnsupportedPattern(f"{part} goes beyond alternatives and optional parts")
 
 
-def _escaped(character: str) -> str:
-    if character == "s":
-        return " "
-    if not character or character.isalnum():
-        raise _beyond(f"'\\{character}'")
-    return character
-
-
-def _class_members(body: str, key: Callable[[str], str]) -> list[str]:
-    if body.startswith(("^", "[:")):
-        raise _beyond(f"'[{body}]'")
-    members: dict[str, str] = {}
-    for first, last, escaped, plain in _CLASS_MEMBER.findall(body):
-        if first:
-            raise _beyond(f"the range '{first}-{last}'")
-        member = plain or _escaped(escaped)
-        members.setdefault(key(member), member)
-    return list(members.values())
+def _distinct(texts: list[str], key: Callable[[str], str]) -> list[str]:
+    first: dict[str, str] = {}
+    for text in texts:
+        first.setdefault(key(text), text)
+    return list(first.values())
