@@ -35,7 +35,8 @@ def locate(
     examples, kind = _distinct(spaced, starts, ends - starts)
     bounds = zip(starts[examples].tolist(), ends[examples].tolist(), strict=True)
     distinct = [text[start:end] for start, end in bounds]
-    hits = list(map(pieces.hits.__getitem__, distinct))
+    known = pieces.hits
+    hits = [known[p] if p in known or sieve.passes_closely(p) else () for p in distinct]
     with_hits = [(number, hit) for number, found in enumerate(hits) if found for hit in found]
 
     matches = []

@@ -65,7 +65,7 @@ class Pieces:
     def _hits_in(self, piece: str) -> tuple[Hit, ...]:
         trie = self.trie
         if piece.isascii() and piece.isalnum():
-            nodes = trie.step(trie.root, piece)
+            nodes = trie.step(trie.root, piece.lower())
             return (self._hit(0, piece, nodes),) if nodes else ()
         return tuple(
             self._hit(token.start(), token[0], nodes)

@@ -10,7 +10,10 @@ from lscg.words.sieve import Sieve
 
 def passes(listed, words, mode="inflection"):
     starts = np.cumsum([0, *(len(word) + 1 for word in words[:-1])])
-    return Sieve(listed, mode).passes(" ".join(words).encode(), starts).tolist()
+    sieve = Sieve(listed, mode)
+    return (
+        sieve.passes(" ".join(words).encode(), starts) & [*map(sieve.passes_closely, words)]
+    ).tolist()
 
 
 def test_every_form_of_a_word_passes():
