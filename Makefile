@@ -9,7 +9,7 @@ ifneq ($(wildcard ../shared/data/mirror),)
 export LSCG_MIRROR ?= $(abspath ../shared/data/mirror)
 endif
 
-.PHONY: setup run studies chat-models rules demo sglang serve test lint pytest test-long test-sglang bench
+.PHONY: setup run studies chat-models rewriters rules demo sglang serve test lint pytest test-long test-sglang bench
 
 setup: .venv/.installed
 
@@ -37,6 +37,9 @@ studies: setup
 chat-models: setup
 	.venv/bin/dvc repro studies/chat/dvc.yaml
 	.venv/bin/dvc repro report
+
+rewriters: setup
+	.venv/bin/dvc repro studies/chat/dvc.yaml:rewriters
 
 rules: setup
 	.venv/bin/dvc repro studies/rules/dvc.yaml

@@ -190,6 +190,18 @@ chat_models:
   paper_encoder: sentence-transformers/all-mpnet-base-v2
   seed: 13
 
+# For `make rewriters`, which is also a part of `make chat-models`.
+rewriters:
+  models:
+    - {name: HuggingFaceTB/SmolLM2-1.7B-Instruct, engine: embedded, max_tokens: 96, concurrency: 32}
+    - {name: ibm-granite/granite-3.3-2b-instruct, engine: embedded, max_tokens: 96, concurrency: 32}
+    - {name: HuggingFaceTB/SmolLM3-3B, engine: embedded, thinking: false, max_tokens: 96, concurrency: 32}
+  sentences: 50 # invalid ones, none of them a test sentence
+  threshold_sentences: 120 # for the first model
+  size: 1000
+  precision: 0.85 # of the rewrites that are returned, the share that the judge must pass
+  seed: 14
+
 # For `make rules` only.
 rules:
   seed: 13

@@ -22,7 +22,7 @@ def gguf_of(model: str) -> Path:
     _run([_ROOT / "tools/install-llama-cpp", _FOLDER], PYTHON=sys.executable)
     if not (file := _FOLDER / f"{model.replace('/', '--')}.gguf").exists():
         folder = snapshot_download(model, allow_patterns=["*.json", "*.txt", "*.safetensors"])
-        convert = [sys.executable, _FOLDER / "bin/convert_hf_to_gguf.py", folder]
+        convert: list[str | Path] = [sys.executable, _FOLDER / "bin/convert_hf_to_gguf.py", folder]
         with replacing(file) as draft:
             _run([*convert, "--outtype=q8_0", f"--outfile={draft}"], PYTHONPATH=f"{_FOLDER}/python")
     return file

@@ -6,7 +6,7 @@ import os
 import shutil
 import sys
 from collections import Counter
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 from typing import get_args
 
@@ -24,6 +24,7 @@ from lscg.rewrite.outcome import OnFailure, Rewrite
 from lscg.textfile import Encoding, decode
 
 _MOST_BYTES_OF_A_CHARACTER = 4
+_SHOWN = 500
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,6 +37,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         choices=get_args(OnFailure),
         help="blot out a word that can't be rewritten, or leave it; both exit with 1 "
         "(default: mask, and with --in-place fail)",
+    )
+    parser.add_argument(
+        "--min-score",
+        type=float,
+        metavar="SCORE",
+        help="only suggest a model's rewrite that scores under this, from 0 to 1 "
+        "(default: calibrated)",
     )
     output = parser.add_mutually_exclusive_group()
     output.add_argument(
@@ -54,7 +62,8 @@ def run(args: argparse.Namespace) -> int:
 
     if args.in_place and not os.path.isfile(args.path):
         raise LscgError(f"--in-place needs a file, and {args.path} is none")
-    words, models = word_list_from(args), Models(args.llm, args.model, args.request, args.timeout)
+    words = word_list_from(args)
+    models = Models(args.llm, args.model, args.request, args.timeout, args.min_score)
     raw = b"".join(
         at_most(_MOST_BYTES_OF_A_CHARACTER * MAX_LENGTH, read_blocks(args.path), args.path)
     )
@@ -86,6 +95,8 @@ def run(args: argparse.Namespace) -> int:
             # The engine's error is said once, below.
             reason = "no answer" if line.reason == str(models.error) else line.reason
             notify(f"{args.path}:{number}: {line.status}: {reason}")
+        if line.suggestion:
+            notify(f"{args.path}:{number}: suggestion: {line.suggestion.strip()[:_SHOWN]!r}")
     if counts := Counter(line.status for line in lines if line.status != "unchanged"):
         notify("lines " + ", ".join(f"{status}: {count:,}" for status, count in counts.items()))
     if models.error:
@@ -95,8 +106,9 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _as_json(line: Rewrite) -> str:
-    bare = replace(line, source=line.source.rstrip("\r\n"), text=line.text.rstrip("\r\n"))
-    return json.dumps(asdict(bare)) + "\n"
+    fields = asdict(line).items()
+    bare = {name: own.rstrip("\r\n") if isinstance(own, str) else own for name, own in fields}
+    return json.dumps(bare) + "\n"
 
 
 def _encoded(lines: list[Rewrite], raw: bytes, encoding: Encoding) -> bytes:

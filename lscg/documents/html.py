@@ -61,7 +61,10 @@ class Tags(HTMLParser):
         self._collector.reading.structure.append("comment")
         self._begin(Kind.MARKUP)
 
-    handle_decl = handle_pi = unknown_decl = handle_comment
+    handle_pi = unknown_decl = handle_comment
+
+    def handle_decl(self, decl: str) -> None:
+        self.handle_comment(decl)
 
     def parse_marked_section(self, i: int, report: object = 1) -> int:
         """Python 3.11 raises on an unknown `<![`, which a browser reads as a comment."""

@@ -31,7 +31,7 @@ class Head:
         # Twice as fast as the forest's own method, which takes each tree through all the rows.
         steps = np.array_split(pairs, 1 + len(pairs) // _ROWS_IN_CACHE)
         with ThreadPoolExecutor(os.cpu_count()) as threads:
-            votes = np.concatenate(list(threads.map(self._votes, steps)))
+            votes: NDArray[np.float64] = np.concatenate(list(threads.map(self._votes, steps)))
         # Rounding keeps the order of the sum out of ties and thresholds.
         return (votes / len(self.forest.estimators_)).round(9)
 

@@ -5,14 +5,18 @@ The pipeline's judge uses other models, so that no rewrite is chosen by the mode
 
 import math
 from collections.abc import Sequence
+from statistics import fmean
 
 from lscg.llm.scoring_models import EntailmentModel, Score, ScoringModel, SurprisalModel
 from lscg.rewrite.meaning import repeated_words
 
 _ENTAILMENT_MODEL = "cross-encoder/nli-deberta-v3-base"
+# The two err on different pairs. This one is slower, so it is spared what the first rules out.
+_SECOND_OPINION = "FacebookAI/roberta-large-mnli"
 _FLUENCY_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
-MODELS = (_ENTAILMENT_MODEL, _FLUENCY_MODEL)
+MODELS = (_ENTAILMENT_MODEL, _SECOND_OPINION, _FLUENCY_MODEL)
 _MOST_TOKENS = 512
+_HOPELESS = 0.06
 
 # Where no candidate means the same, one that only says less ("garment" for "shirt") beats one that
 # says something else, which beats a contradiction. Only the last falls below `passable`.
@@ -26,20 +30,24 @@ _PER_REPEATED_WORD = 0.7
 class Chooser:
     good = 0.75
     passable = 0.005
+    trusted = 0.5
+    """Set on validation sentences: `threshold.min_score` in metrics/rewriters.json."""
 
     def __init__(self) -> None:
         self._entailment = EntailmentModel(_ENTAILMENT_MODEL)
+        self._second_opinion = EntailmentModel(_SECOND_OPINION)
         self._fluency = SurprisalModel(_FLUENCY_MODEL)
         # Now, while the caller can still take another chooser.
-        _ = self._entailment.weights, self._fluency.weights
+        _ = self._entailment.weights, self._second_opinion.weights, self._fluency.weights
 
     def scores(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
-        labels = _scored(self._entailment, [way for pair in pairs for way in (pair, pair[::-1])])
+        first = _meanings(self._entailment, pairs)
+        second = _meanings(self._second_opinion, [p for p in pairs if first[p] >= _HOPELESS])
         # The line break gives the first word something to follow.
         nats = _scored(self._fluency, [(f"\n{text}",) for pair in pairs for text in pair])
         surprisals = {text[1:]: value for (text,), value in nats.items()}
         return [
-            _meaning(labels[old, new], labels[new, old])
+            fmean(own[old, new] for own in (first, second) if (old, new) in own)
             * _fluency(old, new, surprisals)
             * _PER_REPEATED_WORD ** repeated_words(old, new)
             for old, new in pairs
@@ -52,6 +60,13 @@ def _scored(
     ordered = sorted(dict.fromkeys(inputs), key=lambda texts: len("".join(texts)))
     encoded = [model.encode(*texts, truncation=True, max_length=_MOST_TOKENS) for texts in ordered]
     return dict(zip(ordered, model.scores(encoded), strict=True))
+
+
+def _meanings(
+    model: EntailmentModel, pairs: Sequence[tuple[str, str]]
+) -> dict[tuple[str, str], float]:
+    labels = _scored(model, [way for pair in pairs for way in (pair, pair[::-1])])
+    return {pair: _meaning(labels[pair], labels[pair[::-1]]) for pair in pairs}
 
 
 def _meaning(forward: dict[str, float], backward: dict[str, float]) -> float:

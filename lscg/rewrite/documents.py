@@ -51,6 +51,9 @@ class _Site:
         return self.prose.offset(self.start), self.prose.offset(self.end)
 
 
+Outcomes = list[tuple[_Site, Repair]]
+
+
 def revise(
     sources: Sequence[str],
     words: WordList,
@@ -72,7 +75,7 @@ def revise(
             own[:] = [s for s in own if line_at(s.part.offsets[s.in_part[0]]) not in allowed_lines]
     repairs = iter(repair([Task(s.passage.plain, words, s.fits) for own in sites for s in own]))
     return [
-        Revision(document, *_assembled(document, own, repairs), words, allowed_lines)
+        _revision(document, [(site, next(repairs)) for site in own], words, allowed_lines)
         for document, own in zip(documents, sites, strict=True)
     ]
 
@@ -128,11 +131,27 @@ def _cuts_in_allowed(text: str, span: Span, words: WordList) -> Iterator[Span]:
         yield end, end + 1
 
 
-def _assembled(
-    document: Document, sites: list[_Site], repairs: Iterator[Repair]
-) -> tuple[str, dict[int, str]]:
-    """The repaired text, and for each line why its prose may still hold a match."""
-    outcomes = [(site, next(repairs)) for site in sites]
+def _revision(
+    document: Document, outcomes: Outcomes, words: WordList, allowed_lines: frozenset[int]
+) -> Revision:
+    text, causes = _assembled(document, outcomes)
+    line_at, reasons, scores = line_finder(document.source), dict[int, str](), dict[int, float]()
+    for (site, repair), cause in zip(outcomes, causes, strict=True):
+        top, bottom = (line_at(site.part.offsets[at] - end) for end, at in enumerate(site.in_part))
+        for line in range(top, bottom + 1):
+            if reasons.get(line, _AT_A_JOIN) == _AT_A_JOIN:
+                reasons[line] = cause or _AT_A_JOIN
+            if repair.score is not None:
+                scores[line] = min(repair.score, scores.get(line, 1))
+    suggested = None
+    if any(repair.suggestion for _, repair in outcomes):
+        taken = [(s, Repair(own.suggestion) if own.suggestion else own) for s, own in outcomes]
+        suggested = _revision(document, taken, words, allowed_lines)
+    return Revision(document, text, reasons, scores, suggested, words, allowed_lines)
+
+
+def _assembled(document: Document, outcomes: Outcomes) -> tuple[str, list[str]]:
+    """The repaired text, and for each sentence why it may still hold a match."""
     edits: dict[Part, dict[Edit, int]] = defaultdict(dict)
     causes = [repair.reason for _, repair in outcomes]
     for number, (site, repair) in enumerate(outcomes):
@@ -146,11 +165,4 @@ def _assembled(
     for part, own in edits.items():
         for edit, number in own.items():
             causes[number] = causes[number] if (part, edit) in made else _STRUCTURE
-
-    line_at, reasons = line_finder(document.source), dict[int, str]()
-    for site, cause in zip(sites, causes, strict=True):
-        top, bottom = (line_at(site.part.offsets[at] - end) for end, at in enumerate(site.in_part))
-        for line in range(top, bottom + 1):
-            if reasons.get(line, _AT_A_JOIN) == _AT_A_JOIN:
-                reasons[line] = cause or _AT_A_JOIN
-    return text, reasons
+    return text, causes

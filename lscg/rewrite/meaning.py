@@ -13,7 +13,9 @@ class Meaning(Protocol):
     good: float
     """A candidate with this score ends the search."""
     passable: float
-    """A candidate below this score is never returned."""
+    """A candidate below this score is never returned, nor suggested."""
+    trusted: float
+    """The default of `min_score`."""
 
     def scores(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         """From 0 to 1, for each source and candidate."""
@@ -23,7 +25,8 @@ class Meaning(Protocol):
 class WordOverlap:
     """For installs without torch: it trusts the model's synonyms, and prefers the fewest edits."""
 
-    good = passable = 0.4
+    good = trusted = 0.4
+    passable = 0.005
 
     def scores(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         return [_overlap(words_of(source), words_of(candidate)) for source, candidate in pairs]

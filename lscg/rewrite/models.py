@@ -32,12 +32,14 @@ class Models:
         model: str | None,
         fields: Mapping[str, Any] | None = None,
         timeout_s: float = DEFAULT_TIMEOUT_S,
+        min_score: float | None = None,
     ) -> None:
         self._url, self._model, self._timeout_s = url, model, timeout_s
         self._fields = checked_fields({} if fields is None else fields)
         # A mistake in these is the caller's, so it is raised now and not blamed on a text.
         if not (isinstance(timeout_s, int | float) and 0 < timeout_s < math.inf):
             raise LscgError(f"timeout must be a number of seconds above 0, not {timeout_s!r}")
+        self._settings = Settings(min_score=min_score)
         if url is None:
             embedded_variables(self._fields)
         else:
@@ -47,7 +49,7 @@ class Models:
 
     def repair(self, tasks: Sequence[Task]) -> list[Repair]:
         self.error = None
-        return repair(tasks, self, lambda: self._meaning, Settings())
+        return repair(tasks, self, lambda: self._meaning, self._settings)
 
     @property
     def context_window(self) -> int | None:

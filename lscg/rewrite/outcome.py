@@ -1,6 +1,6 @@
 """What a rewrite returns, and the one place that decides its status."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from lscg.words.wordlist import WordList
@@ -17,6 +17,10 @@ class Rewrite:
     status: Status
     reason: str | None = None
     """Why the text is masked or failed."""
+    score: float | None = field(default=None, compare=False)
+    """From 0 to 1: the lowest among a model's rewrites in it, suggested ones included."""
+    suggestion: str | None = field(default=None, compare=False)
+    """Of a masked or failed text: the same with the rewrites that scored too low."""
 
 
 def settle(source: str, text: str, words: WordList, reason: str, on_failure: OnFailure) -> Rewrite:

@@ -1,7 +1,7 @@
 """A document after its repairs: the last check, and the masking of what that still finds."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from lscg.documents.document import Document, Edit, applied, line_finder, lines_of
 from lscg.documents.formats import TEXT
@@ -21,6 +21,10 @@ class Revision:
     text: str
     causes: dict[int, str]
     """By line, from 0: why its prose may still hold a match."""
+    scores: dict[int, float]
+    """By line: the lowest score of a model's rewrite in it."""
+    suggested: "Revision | None"
+    """The same with the rewrites that scored too low, if there are any."""
     words: WordList
     allowed_lines: frozenset[int]
 
@@ -28,18 +32,33 @@ class Revision:
         lines = self.by_line(on_failure)
         statuses = {line.status for line in lines}
         worst: tuple[Status, ...] = ("failed", "masked", "rewritten")
+        other = self.suggested and self.suggested.whole("mask")
         return Rewrite(
             self.document.source,
             "".join(line.text for line in lines),
             next((status for status in worst if status in statuses), "unchanged"),
             "; ".join(dict.fromkeys(line.reason for line in lines if line.reason)) or None,
+            min(self.scores.values(), default=None),
+            other.text if other and other.status != "failed" else None,
         )
 
     def by_line(self, on_failure: OnFailure) -> list[Rewrite]:
-        """One result for each line of the source, line end included.
+        """One result for each line of the source, line end included."""
+        lines = self._checked(on_failure)
+        if self.suggested is None:
+            return lines
+        # Masked, so that a suggestion holds no match.
+        others = self.suggested._checked("mask")
+        pairs = zip(lines_of(self.text), lines_of(self.suggested.text), strict=True)
+        return [
+            replace(line, suggestion=other.text)
+            if old != new and other.status != "failed"
+            else line
+            for line, other, (old, new) in zip(lines, others, pairs, strict=True)
+        ]
 
-        It checks the finished text, and trusts nothing that made it.
-        """
+    def _checked(self, on_failure: OnFailure) -> list[Rewrite]:
+        """It checks the finished text, and trusts nothing that made it."""
         document = self._read(self.text)
         left, reasons = self._left(document), dict[int, str]()
         for _, _, lines, in_prose in left:
@@ -54,13 +73,13 @@ class Revision:
         results = []
         pairs = zip(lines_of(self.document.source), lines_of(document.source), strict=True)
         for number, (source, text) in enumerate(pairs):
+            status: Status = "unchanged" if text == source else "rewritten"
+            reason = None
             if number in failed or number in reasons:
-                status: Status = "failed" if number in failed else "masked"
-                results.append(Rewrite(source, text, status, reasons.get(number, _NOT_PROSE)))
-            else:
-                results.append(
-                    Rewrite(source, text, "unchanged" if text == source else "rewritten")
-                )
+                status = "failed" if number in failed else "masked"
+                reason = reasons.get(number, _NOT_PROSE)
+            score = None if status == "unchanged" else self.scores.get(number)
+            results.append(Rewrite(source, text, status, reason, score))
         return results
 
     def _read(self, text: str) -> Document:

@@ -21,7 +21,8 @@ class Rewriter:
 
     `llm` is the address of an OpenAI-compatible server; without one, `model` runs in this process.
     `request` has fields to add to each request, where None removes one. `timeout` is the longest
-    wait for one of a server's replies, in seconds.
+    wait for one of a server's replies, in seconds. A model's rewrite that scores under
+    `min_score`, whose default is calibrated, is only the result's `suggestion`.
     What can't be repaired is masked, or with `on_failure="fail"` left as it was. An error of the
     model or the server is logged and becomes the result's `reason`, so that no text is lost.
     """
@@ -35,11 +36,12 @@ class Rewriter:
         on_failure: OnFailure = "mask",
         request: Mapping[str, Any] | None = None,
         timeout: float = DEFAULT_TIMEOUT_S,
+        min_score: float | None = None,
     ) -> None:
         if on_failure not in get_args(OnFailure):
             raise LscgError(f'on_failure must be "mask" or "fail", not {on_failure!r}')
         self._words = words if isinstance(words, WordList) else WordList(words)
-        self._models = Models(llm, model, request, timeout)
+        self._models = Models(llm, model, request, timeout, min_score)
         self._on_failure: OnFailure = on_failure
 
     def rewrite(self, text: str) -> Rewrite:

@@ -4,10 +4,15 @@ import logging
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from lscg.errors import LscgError
 from lscg.llm.protocol import Engine, Request
 from lscg.rewrite.candidates import Candidates, Slot, Task
+from lscg.rewrite.grammar import new_slips
 from lscg.rewrite.meaning import Meaning
 from lscg.rewrite.replacements import with_listed_replacements
+
+# Leaves any candidate with a slip of grammar under the default `min_score`.
+_PER_SLIP = 0.3
 
 logger = logging.getLogger(__name__)
 
@@ -21,6 +26,16 @@ class Settings:
     temperature: float = 0.8
     """From the third round on. The first two are greedy."""
     seed: int = 0
+    min_score: float | None = None
+    """A rewrite under it is only suggested. None stands for the chooser's own."""
+
+    def __post_init__(self) -> None:
+        least = self.min_score
+        if not (least is None or (isinstance(least, int | float) and 0 <= least <= 1)):
+            raise LscgError(f"the least score must be a number from 0 to 1, not {least!r}")
+
+    def least(self, meaning: Meaning) -> float:
+        return max(meaning.passable, meaning.trusted if self.min_score is None else self.min_score)
 
 
 @dataclass(frozen=True)
@@ -28,6 +43,9 @@ class Repair:
     text: str
     reason: str = ""
     """Why the text still holds a match."""
+    score: float | None = None
+    """Of the model's best candidate, which is the text or else the suggestion."""
+    suggestion: str | None = None
 
 
 def repair(
@@ -55,8 +73,10 @@ def repair(
             search.combine()
         _score(((search, text) for search in unsolved for text in search.passed), meaning)
         settle = 0 < number == settings.rounds - 2
-        unsolved = [s for s in unsolved if not (s.stopped or _is_solved(s, meaning, settle))]
-    return [_outcome(search, meaning) for search in searches]
+        unsolved = [
+            s for s in unsolved if not (s.stopped or _is_solved(s, meaning, settings, settle))
+        ]
+    return [_outcome(search, meaning, settings) for search in searches]
 
 
 def _after_list(task: Task) -> str:
@@ -97,21 +117,27 @@ def _score(texts: Iterable[tuple[Candidates, str]], meaning: Callable[[], Meanin
     ]:
         scores = meaning().scores([(search.sentence, text) for search, text in new])
         for (search, text), score in zip(new, scores, strict=True):
-            search.scores[text] = score
+            search.scores[text] = score * _PER_SLIP ** new_slips(search.sentence, text)
 
 
-def _is_solved(search: Candidates, meaning: Callable[[], Meaning], settle: bool) -> bool:
-    best = search.best
-    return best is not None and best[1] >= (meaning().passable if settle else meaning().good)
+def _is_solved(
+    search: Candidates, meaning: Callable[[], Meaning], settings: Settings, settle: bool
+) -> bool:
+    if (best := search.best) is None:
+        return False
+    return best[1] >= max(settings.least(meaning()), 0 if settle else meaning().good)
 
 
-def _outcome(search: Candidates, meaning: Callable[[], Meaning]) -> Repair:
-    if not search.slots:
-        return Repair(search.sentence)
-    best = search.best
+def _outcome(search: Candidates, meaning: Callable[[], Meaning], settings: Settings) -> Repair:
+    if not search.scores:
+        return Repair(search.sentence, search.objection if search.slots else "")
+    best, least = search.best, settings.least(meaning())
+    if best and best[1] >= least:
+        return Repair(best[0], score=best[1])
+    text = search.partly_repaired(max(least, meaning().good))
     if best and best[1] >= meaning().passable:
-        return Repair(best[0])
-    text = search.partly_repaired(meaning().good) if search.scores else search.sentence
+        reason = f"the best rewrite scores under {least:g}"
+        return Repair(text, search.objection if search.stopped else reason, best[1], best[0])
     if best and not search.stopped:
         return Repair(text, "no clean rewrite kept the meaning")
     return Repair(text, search.objection)

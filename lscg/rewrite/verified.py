@@ -1,6 +1,7 @@
 """The `verified` strategy: a model proposes, and the matcher decides."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 
 from lscg.llm.protocol import Engine
@@ -21,6 +22,7 @@ def rewrite_sentences(
     seed: int = Settings.seed,
     on_failure: OnFailure = "mask",
     meaning: Meaning | None = None,
+    min_score: float | None = None,
 ) -> list[Rewrite]:
     """Rewrite each plain sentence against its own list. The engine's errors are raised.
 
@@ -30,10 +32,14 @@ def rewrite_sentences(
         [Task(sentence, words) for sentence, words in jobs],
         engine,
         lambda: meaning or _default_meaning(),
-        Settings(candidates, rounds, temperature, seed),
+        Settings(candidates, rounds, temperature, seed, min_score),
     )
     return [
-        settle(sentence, repaired.text, words, repaired.reason, on_failure)
+        replace(
+            settle(sentence, repaired.text, words, repaired.reason, on_failure),
+            score=repaired.score,
+            suggestion=repaired.suggestion,
+        )
         for (sentence, words), repaired in zip(jobs, repairs, strict=True)
     ]
 

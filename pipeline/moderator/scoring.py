@@ -28,6 +28,7 @@ def score_rewrites(cell: pd.DataFrame, *, threshold: float, confidence: float) -
         "infraction_free": infraction_free,
         "semantically_valid": infraction_free & (invalid["score"] >= threshold),
         "true_negative": valid["status"] == "unchanged",
+        "valid_of_rewritten": invalid["score"][invalid["status"] == "rewritten"] >= threshold,
     }
     scores: dict[str, float] = {"n_invalid": len(invalid), "n_valid": len(valid)}
     for name, hit in hits.items():

@@ -25,7 +25,7 @@ from pipeline.params.models import CheckerModel as CheckerModel
 from pipeline.params.models import Model as Model
 from pipeline.params.models import RequestFields, Url
 from pipeline.params.reading import Name, Positive, Section, Seed, Sizes
-from pipeline.params.studies import ChatModels, Studies
+from pipeline.params.studies import ChatModels, Rewriters, Studies
 
 BUILT_IN_FILTERS = ("rag", "focusnet", "late")
 BUILT_IN_TASKS = ("word-checker", "language-moderator", "word-extraction", "rule-violations")
@@ -285,6 +285,7 @@ class Params(Section):
     late: Late | None = None
     studies: Studies | None = None
     chat_models: ChatModels | None = None
+    rewriters: Rewriters | None = None
     rules: Rules | None = None
     schedule: Schedule | None = None
     filters: dict[Slug, File] = Field(default_factory=dict)
@@ -299,6 +300,8 @@ class Params(Section):
         lists |= {f"tasks.{name}.models": own.models or [] for name, own in self.tasks.items()}
         if self.studies and self.studies.models:
             lists["studies.models"] = self.studies.models
+        if self.rewriters:
+            lists["rewriters.models"] = self.rewriters.models
         if study := self.chat_models:
             lists["chat_models.moderator.models"] = study.moderator.models
             lists |= {f"chat_models.parts.{n}.models": own.models for n, own in study.parts.items()}

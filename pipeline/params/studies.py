@@ -1,4 +1,4 @@
-"""The shape of the sections `studies` and `chat_models` of params.yaml."""
+"""The shape of the sections `studies`, `chat_models` and `rewriters` of params.yaml."""
 
 from typing import Annotated, Literal, Self
 
@@ -100,3 +100,13 @@ class ChatModels(Section):
                 if owners.setdefault(cell, name) != name:
                     raise ValueError(f"the parts {owners[cell]} and {name} both have {cell}")
         return self
+
+
+class Rewriters(Section):
+    models: Annotated[list[Model], Field(min_length=1)]
+    sentences: PositiveInt
+    threshold_sentences: PositiveInt
+    """For the first model, whose threshold is set on more sentences than models are compared on."""
+    size: PositiveInt
+    precision: Annotated[float, Field(gt=0, le=1)]
+    seed: Seed

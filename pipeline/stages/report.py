@@ -16,8 +16,8 @@ from pipeline.tables import read_table, write_plot
 from pipeline.tasks import verdicts
 
 _METRICS = ("data", "filters", "late_unseen", "baselines", "word_checker", "judge", "moderator")
-_STUDIES = ("studies", "ablation", "search", "unchecked", "extraction", "rules")
-_STUDIES += ("small_models", "chat_models", "chat_tests", "chat_moderator")
+_STUDIES = ["studies", "ablation", "search", "unchecked", "extraction", "rules"]
+_STUDIES += ["small_models", "chat_models", "chat_tests", "chat_moderator"]
 
 
 def main(params: Params) -> None:

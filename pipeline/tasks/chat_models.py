@@ -56,10 +56,11 @@ def grid_of_part(part: Part, params: Params) -> Grid:
 
 def _unchecked(params: Params, cell: Cell) -> pd.DataFrame:
     """The shared pools as the paper's code would fill them: a valid one may hold a match."""
+    shared = required(params.pools.shared, "pools.shared")
     [pools] = build_shared_pools(
         read_table(paths.HOLDOUT, schemas.HOLDOUT),
         read_words(paths.VOCABULARY),
-        **required(params.pools.shared, "pools.shared").model_dump() | {"sizes": [cell.size]},
+        **shared.model_copy(update={"sizes": [cell.size]}).model_dump(),
         checked=False,
         seed=params.pools.seed,
         extra_words=read_words(paths.LEMMAS),

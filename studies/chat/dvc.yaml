@@ -1,5 +1,5 @@
 # The paper's experiments on chat models: `make chat-models`. It reads the default pipeline's data,
-# and the `chat_models` section of params.yaml. As in ../dvc.yaml, nothing is cached.
+# and `chat_models` and `rewriters` in params.yaml. As in ../dvc.yaml, nothing is cached.
 
 vars:
   - ../../params.yaml:word_checker,moderator
@@ -73,3 +73,13 @@ stages:
     params: [chat_models, moderator, judge, score]
     outs: [data/studies/chat_moderator.parquet: {cache: false}]
     metrics: [metrics/chat_moderator.json: {cache: false}]
+
+  rewriters:
+    wdir: ../..
+    cmd: ${python} -m pipeline.stages studies.rewriters
+    deps: [
+      data/sources, data/holdout.parquet, metrics/judge.json, plugins/engines, lscg, pipeline/data,
+      pipeline/engines, pipeline/judge, pipeline/moderator, pipeline/store, pipeline/rates.py,
+      pipeline/tables.py, pipeline/stages/studies/rewriters.py]
+    params: [rewriters, moderator.seed, judge, score]
+    metrics: [metrics/rewriters.json: {cache: false}]

@@ -167,3 +167,18 @@ def test_errors_name_their_cause(rewrite, content, flags, path, cause):
     status, _, errors = rewrite(content, *flags, path=path)
     assert status == 2
     assert cause in errors
+
+
+def test_a_rewrite_under_the_least_score_is_suggested(rewrite):
+    with thesaurus_server({"dog": "hound"}) as url:
+        flags = ("--llm", url, "--format", "jsonl", "--min-score")
+        _, trusted, _ = rewrite(b"We saw a dog.\n", *flags, "0")
+        status, doubted, errors = rewrite(b"We saw a dog.\n", *flags, "0.9")
+    trusted, doubted = json.loads(trusted), json.loads(doubted)
+    assert (trusted["status"], trusted["score"], trusted["suggestion"]) == (
+        "rewritten",
+        0.875,
+        None,
+    )
+    assert (status, doubted["status"], doubted["suggestion"]) == (1, "masked", trusted["text"])
+    assert "in.txt:1: suggestion: 'We saw a hound.'" in errors

@@ -168,7 +168,7 @@ def test_synonyms_are_checked_inflected_and_combined():
 
 
 class Prefers:
-    good, passable = 0.9, 0.2
+    good, trusted, passable = 0.9, 0.5, 0.2
 
     def __init__(self, **by_word):
         self.by_word = by_word
@@ -185,7 +185,7 @@ def test_the_best_meaning_wins_and_a_poor_one_is_masked():
     assert (poor.status, poor.reason) == ("masked", "no clean rewrite kept the meaning")
 
 
-@pytest.mark.parametrize(("score", "rounds"), [(0.95, {0}), (0.6, {0, 2}), (0.1, {0, 2, 3})])
+@pytest.mark.parametrize(("score", "rounds"), [(0.95, {0}), (0.6, {0, 2}), (0.3, {0, 2, 3})])
 def test_the_last_round_is_only_for_what_would_be_masked(score, rounds):
     engine = engine_knowing({"big": "huge"})
     rewrite_one("A big cat.", ["big"], engine, meaning=Prefers(huge=score))

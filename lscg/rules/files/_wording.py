@@ -2,7 +2,8 @@
 
 import re
 
-from lscg.rules.files._names import ends_sentence, is_prose, names, plain_name
+from lscg.reading.tables import plain_name
+from lscg.rules.files._names import ends_sentence, is_prose, names
 
 _POLARITY = re.compile(
     r"(?:you |strictly |(?:things|what) (?:not )?to )?(?:not )?"

@@ -1,0 +1,54 @@
+"""Compare the models that `lscg rewrite` could use, and find the score to trust."""
+
+from contextlib import closing
+from functools import partial
+
+import pandas as pd
+
+from lscg.rewrite.verified import rewrite_sentences
+from lscg.words.wordlist import WordList
+from pipeline import paths, schemas
+from pipeline.engines import identity_of, open_engine
+from pipeline.judge.choice import open_judge
+from pipeline.moderator import calibration
+from pipeline.moderator.scoring import read_threshold
+from pipeline.params import Params
+from pipeline.params.models import Model
+from pipeline.params.reading import required
+from pipeline.store.replies import Store
+from pipeline.store.stored_engine import StoredEngine
+from pipeline.tables import read_table, read_words, write_json
+
+
+def main(params: Params) -> None:
+    settings = required(params.rewriters, "rewriters")
+    cases = calibration.invalid_sentences(
+        read_table(paths.SENTENCES, schemas.SENTENCES),
+        read_table(paths.HOLDOUT, schemas.HOLDOUT),
+        read_words(paths.VOCABULARY),
+        count=max(settings.sentences, settings.threshold_sentences),
+        size=settings.size,
+        seed=settings.seed,
+    )
+    jobs = [(case.sentence, WordList(case.words, match="stem")) for case in cases.itertuples()]
+    figures_of = partial(
+        calibration.figures, precision=settings.precision, confidence=params.score.confidence
+    )
+    first, *others = settings.models
+    judged = {first.title: _judged(first, jobs, params)}
+    judged |= {model.title: _judged(model, jobs[: settings.sentences], params) for model in others}
+    compared = {title: figures_of(own[: settings.sentences]) for title, own in judged.items()}
+    write_json(
+        {"models": compared, "threshold": figures_of(judged[first.title])},
+        paths.metrics("rewriters"),
+    )
+
+
+def _judged(model: Model, jobs: list[tuple[str, WordList]], params: Params) -> pd.DataFrame:
+    threshold = read_threshold()
+    with Store(paths.STORE) as store:
+        with closing(
+            StoredEngine(store, identity_of(model), partial(open_engine, model))
+        ) as engine:
+            rewrites = rewrite_sentences(jobs, engine, seed=params.moderator.seed)
+        return calibration.judged(rewrites, open_judge(params.judge, store), threshold)
