@@ -212,6 +212,8 @@ def test_the_study_of_chat_models_runs_and_reaches_the_report(folder):
     )
     (cells,) = metrics(folder, "chat_moderator").values()
     assert cells["focusnet"]["f10"]["n_invalid"] == 2
+    rewriters = metrics(folder, "rewriters")
+    assert [own["n"] for own in (*rewriters["models"].values(), rewriters["threshold"])] == [1, 2]
     assert repro(folder) == ["report"]
     page = (folder / "reports/report.html").read_text()
     assert all(text in page for text in ("late_unseen", "between models", "on shared pools"))

@@ -137,3 +137,12 @@ chat_models:
       focusnet: {sizes: [10], sentences: 4, temperature: 0.4}
   paper_encoder: sentence-transformers/all-MiniLM-L6-v2
   seed: 13
+
+rewriters:
+  models:
+    - {name: HuggingFaceTB/SmolLM2-135M-Instruct, engine: embedded, max_tokens: 32}
+  sentences: 1
+  threshold_sentences: 2
+  size: 10
+  precision: 0.85
+  seed: 14

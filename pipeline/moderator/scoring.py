@@ -23,12 +23,13 @@ def score_rewrites(cell: pd.DataFrame, *, threshold: float, confidence: float) -
     """Each of the first three rates is of all invalid sentences, and implies the one before."""
     invalid, valid = cell[cell["invalid"]], cell[~cell["invalid"]]
     infraction_free = is_infraction_free(invalid)
+    kept_meaning = infraction_free & (invalid["score"] >= threshold)
     hits = {
         "detected": invalid["status"].isin(["rewritten", "masked", "failed"]),
         "infraction_free": infraction_free,
-        "semantically_valid": infraction_free & (invalid["score"] >= threshold),
+        "semantically_valid": kept_meaning,
         "true_negative": valid["status"] == "unchanged",
-        "valid_of_rewritten": invalid["score"][invalid["status"] == "rewritten"] >= threshold,
+        "valid_of_rewritten": kept_meaning[invalid["status"] == "rewritten"],
     }
     scores: dict[str, float] = {"n_invalid": len(invalid), "n_valid": len(valid)}
     for name, hit in hits.items():

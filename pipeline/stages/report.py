@@ -23,7 +23,7 @@ _STUDIES += ["small_models", "chat_models", "chat_tests", "chat_moderator"]
 def main(params: Params) -> None:
     metrics = {
         name: read_metrics(paths.metrics(name), optional=name in _STUDIES)
-        for name in _METRICS + _STUDIES
+        for name in (*_METRICS, *_STUDIES)
     }
     metrics["tasks"] = {
         file.stem: read_metrics(file) for file in sorted(paths.OWN_METRICS.glob("*.json"))

@@ -132,7 +132,7 @@ def test_the_rates_nest_and_every_kind_of_failure_is_a_miss():
         "infraction_free": 3 / 8,
         "semantically_valid": 1 / 8,
         "true_negative": 1 / 4,
-        "valid_of_rewritten": 2 / 4,
+        "valid_of_rewritten": 1 / 4,
         "n_unparsed": 2,
         "n_too_long": 1,
         "n_masked": 1,
