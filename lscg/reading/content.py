@@ -1,12 +1,14 @@
 """From a file to its text, and the format that its name or its first characters declare."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from lscg.errors import LscgError
 from lscg.reading.markdown import TABLE_RULE
 from lscg.reading.nodes import Node
+from lscg.reading.rows import Row
 from lscg.reading.source import MAX_FILE_BYTES, MAX_LINES, Source
 from lscg.textfile import decode
 
@@ -27,6 +29,7 @@ _OTHER_MARKUP = re.compile(r"\s*<(?:\?xml|!doctype|html|table)\b", re.IGNORECASE
 _FENCE = re.compile(r"\s*```(\w*) *\n")
 _JSON_START = re.compile(r'\s*(?:\[\s*["\[{\]]|\{\s*["}])')
 _PYTHON_START = re.compile(r"\s*[\[{][\s\[{]*'")
+# What site generators add to Markdown.
 _FRONT_MATTER = re.compile(
     r"\A\s*(---|\+\+\+) *\n(?=\w+ *[:=]).*?\n\1 *$", re.DOTALL | re.MULTILINE
 )
@@ -42,9 +45,10 @@ class Content(NamedTuple):
     text: str
     """Every line end is a line feed."""
     format: str | None
-    """One of json, yaml, markdown, table and plain, or None if it is one of the last three."""
+    """workbook, json, yaml, markdown, table or plain, or None if it is one of the last three."""
     document: Node | None = None
     """JSON comes parsed, since only parsing tells it from text that starts with a bracket."""
+    sheets: Sequence[tuple[str, list[Row]]] = ()
 
     def trees(self, out: Source) -> list[Node]:
         """The documents of JSON or YAML."""
@@ -55,7 +59,7 @@ class Content(NamedTuple):
         return parse_yaml(self.text, out)
 
 
-def read_bytes(path: Path, out: Source) -> bytes:
+def read_content(path: Path, out: Source) -> Content:
     try:
         with path.open("rb") as file:
             raw = file.read(MAX_FILE_BYTES + 1)
@@ -66,16 +70,16 @@ def read_bytes(path: Path, out: Source) -> bytes:
     for signature, advice in _UNREADABLE.items():
         if raw.startswith(signature):
             raise LscgError(f"{path} is {advice}")
-    return raw
+    if raw.startswith(b"PK\x03\x04"):
+        from lscg.reading.workbook import read_sheets
+
+        return Content("", "workbook", sheets=[own for own in read_sheets(raw, out) if own[1]])
+    return _text_content(raw, path.suffix.lower(), out)
 
 
-def is_archive(raw: bytes) -> bool:
-    return raw.startswith(b"PK\x03\x04")
-
-
-def read_content(raw: bytes, suffix: str, out: Source) -> Content:
+def _text_content(raw: bytes, suffix: str, out: Source) -> Content:
     text = decode(raw, out.name)[0].replace("\0", "").lstrip("\ufeff").rstrip("\x1a")
-    text, suffix = re.sub("\r\r?\n|[\r\x85\u2028]", "\n", text), suffix.lower()
+    text = re.sub("\r\r?\n|[\r\x85\u2028]", "\n", text)
     if suffix not in (".txt", ".md") and _OTHER_MARKUP.match(text):
         raise LscgError(f"{out.name} is HTML or XML: save the list as CSV or plain text")
     # A list copied from a chat or a wiki comes inside a code fence.
@@ -89,9 +93,10 @@ def read_content(raw: bytes, suffix: str, out: Source) -> Content:
         declared = None if declared == "json" else declared
     if text.count("\n") > MAX_LINES:
         raise LscgError(f"{out.name} has over {MAX_LINES:,} lines, the limit for a {out.kind}")
-    # Front matter with nothing after it is YAML.
-    if not declared and (body := without_front_matter(text)).strip():
-        text = body
+    if declared in ("markdown", None):
+        body = _SITE_MARKUP.sub("", _FRONT_MATTER.sub(lambda own: "\n" * own[0].count("\n"), text))
+        # Front matter with nothing after it is YAML.
+        text = body if declared or body.strip() else text
     return Content(text, "yaml" if _PYTHON_START.match(text) else _format(text, declared))
 
 
@@ -111,12 +116,6 @@ def _format(text: str, declared: str | None) -> str | None:
     nested = any(line.startswith((" ", "- ")) or ": [" in line for line in start)
     is_keyed = nested and any(map(_YAML_KEY.match, lines[:1])) and all(map(_YAML_LINE.match, lines))
     return "yaml" if is_keyed or "".join(lines[:1]).startswith("extends:") else None
-
-
-def without_front_matter(markdown: str) -> str:
-    """Blank what site generators add to Markdown. Lines keep their numbers."""
-    markdown = _FRONT_MATTER.sub(lambda matter: "\n" * matter[0].count("\n"), markdown)
-    return _SITE_MARKUP.sub("", markdown)
 
 
 def _json(text: str, out: Source, must_parse: bool) -> Node | None:

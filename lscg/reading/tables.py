@@ -116,6 +116,10 @@ def find_header(rows: list[Row], kind: Kind, column: str | None) -> tuple[int, i
     return best[0], -best[1]
 
 
+def names(spaced: str) -> frozenset[str]:
+    return frozenset(spaced.split())
+
+
 @lru_cache(maxsize=1024)
 def plain_name(name: str) -> str:
     """Give "rule id" for "Rule_ID", "ruleId" and "Rule ID (required)"."""

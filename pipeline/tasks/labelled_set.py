@@ -10,12 +10,12 @@ from statistics import median
 
 import pandas as pd
 
-from lscg.reading.content import is_archive, read_bytes, read_content
+from lscg.reading.content import read_content
 from lscg.reading.nodes import Mapping, Scalar, Sequence, texts_of
 from lscg.reading.rows import loss_in
 from lscg.reading.source import Source
 from lscg.reading.tables import Table, plain_name
-from lscg.rules.files._table import delimited_table, table_of
+from lscg.rules.files._table import delimited_table, sheet_tables
 
 _COLUMNS = ("text", "constraints", "label")
 _LABELS = dict.fromkeys(("1", "true", "yes", "invalid", "violated", "violates"), True)
@@ -50,17 +50,12 @@ def read_labelled_set(path: Path, kind: str) -> pd.DataFrame:
 
 
 def _records(path: Path, source: Source) -> Iterator[_Record]:
-    raw = read_bytes(path, source)
-    if is_archive(raw):
-        from lscg.reading.workbook import read_sheets
-
-        sheets = [rows for _, rows in read_sheets(raw, source) if rows]
-        if len(sheets) > 1:
-            raise source.error(1, "several sheets have rows: keep the cases' sheet alone")
-        for rows in sheets:
-            yield from _rows(table_of(rows, "text", source))
+    text, kind, document, sheets = content = read_content(path, source)
+    if len(sheets) > 1:
+        raise source.error(1, "several sheets have rows: keep the cases' sheet alone")
+    if kind == "workbook":
+        yield from (row for table in sheet_tables(content, "text", source) for row in _rows(table))
         return
-    text, _, document = read_content(raw, path.suffix, source)
     if document is None:
         yield from _rows(delimited_table(text, "text", source))
         return

@@ -3,13 +3,13 @@
 import re
 from pathlib import Path
 
-from lscg.reading.content import Content, first_lines, is_archive, read_bytes, read_content
-from lscg.reading.tables import plain_name
+from lscg.reading.content import Content, first_lines, read_content
+from lscg.reading.tables import Table, plain_name
 from lscg.rules.files._collector import Collector
 from lscg.rules.files._columns import find_column, named, read_table
 from lscg.rules.files._names import Role
 from lscg.rules.files._plain import read_plain
-from lscg.rules.files._table import delimited_table, has_header, table_of
+from lscg.rules.files._table import delimited_table, has_header, sheet_tables
 from lscg.rules.files._tree import read_tree
 from lscg.rules.rule import Rule
 
@@ -23,11 +23,7 @@ def read_rules(path: Path, *, column: str | None = None) -> list[Rule]:
     """
     column = None if column is None else str(column).strip() or None
     out = Collector(str(path), column)
-    raw = read_bytes(path, out)
-    if is_archive(raw):
-        _read_workbook(raw, out)
-    else:
-        _read_text(read_content(raw, path.suffix, out), path.suffix.lower(), out)
+    _read(read_content(path, out), path.suffix.lower(), out)
     if column not in (None, "1") and not out.column_found:
         advice = f"correct or leave out {out.column_option}"
         raise out.error(1, f"no column or field {column!r}: {advice}")
@@ -36,10 +32,12 @@ def read_rules(path: Path, *, column: str | None = None) -> list[Rule]:
     return rules
 
 
-def _read_text(content: Content, suffix: str, out: Collector) -> None:
+def _read(content: Content, suffix: str, out: Collector) -> None:
     text = content.text
     kind = content.format or _sniff(text, suffix, out.column)
-    if kind in ("json", "yaml"):
+    if kind == "workbook":
+        _read_sheets(sheet_tables(content, out.column, out), out)
+    elif kind in ("json", "yaml"):
         read_tree(content.trees(out), text.split("\n") if kind == "yaml" else [], out)
     elif kind == "markdown":
         from lscg.rules.files._markdown import read_markdown
@@ -62,25 +60,17 @@ def _sniff(text: str, suffix: str, column: str | None) -> str:
     return "markdown" if has_sections and suffix != ".txt" else "plain"
 
 
-def _read_workbook(raw: bytes, out: Collector) -> None:
-    from lscg.reading.workbook import read_sheets
-
-    sheets = [(name, rows) for name, rows in read_sheets(raw, out) if rows]
-    tables = {}
-    for name, rows in sheets:
-        out.sheet = name if len(sheets) > 1 else ""
-        tables[name] = table_of(rows, out.column, out)
+def _read_sheets(tables: list[Table], out: Collector) -> None:
     headed = [
-        name
-        for name, table in tables.items()
+        table.name
+        for table in tables
         if (find_column(table, out) is not None if out.column else named(table, Role.TEXT))
     ]
-    chosen = headed or list(tables)
-    for name, table in tables.items():
-        out.sheet = name if len(sheets) > 1 else ""
-        if name not in chosen:
+    for table in tables:
+        out.sheet = table.name
+        if headed and table.name not in headed:
             out.report(table.line, "skipped this sheet, which has no column of rules")
             continue
-        is_section = len(chosen) > 1 and not _DEFAULT_SHEET.fullmatch(plain_name(name))
-        read_table(table, (name,) if is_section else (), out)
+        is_section = len(headed) != 1 and not _DEFAULT_SHEET.fullmatch(plain_name(table.name))
+        read_table(table, (table.name,) if is_section else (), out)
     out.sheet = ""

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode as Block
 
-from lscg.reading.content import without_front_matter
 from lscg.reading.markdown import CELL_BORDER, TASK_BOX
 from lscg.reading.rows import Row
 from lscg.reading.source import MAX_DEPTH
@@ -37,8 +36,7 @@ _STYLE_TAG = re.compile(r"<!--|</?(?:a|b|i|u|em|strong|span|su[bp]|code|kbd|mark
 
 def read_markdown(text: str, out: Collector) -> None:
     # After a no-break space, Markdown would join a list's items into one paragraph.
-    text = _PASTED_BULLET.sub(r"\1- ", without_front_matter(text.replace("\xa0", " ")))
-    text = _without_footnotes(text)
+    text = _without_footnotes(_PASTED_BULLET.sub(r"\1- ", text.replace("\xa0", " ")))
     # The parser silently drops whatever lies deeper than its limit.
     parser = MarkdownIt(options_update={"maxNesting": MAX_DEPTH + 2})
     tokens = parser.enable(["table", "strikethrough"]).parse(text)

@@ -3,7 +3,7 @@
 from enum import Enum, auto
 from functools import lru_cache
 
-from lscg.reading.tables import plain_name
+from lscg.reading.tables import names, plain_name
 
 
 class Role(Enum):
@@ -13,10 +13,6 @@ class Role(Enum):
     DETAIL = auto()
     """Says something about a rule and is no part of it, such as its author."""
     UNKNOWN = auto()
-
-
-def names(spaced: str) -> frozenset[str]:
-    return frozenset(spaced.split())
 
 
 _TEXTS = names(

@@ -1,17 +1,15 @@
 """Labelled pairs of a text and a rule that binds it."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from lscg.reading.content import is_archive, read_bytes, read_content
+from lscg.reading.content import Content, read_content
 from lscg.reading.nodes import Mapping, Scalar, Sequence, text_of
 from lscg.reading.rows import Row, loss_in
 from lscg.reading.source import Source
-from lscg.reading.tables import Table, plain_name
+from lscg.reading.tables import Table, names, plain_name
 from lscg.reading.trees import TreeReader
-from lscg.rules.files._names import names
-from lscg.rules.files._table import delimited_table, table_of, table_of_lists
+from lscg.rules.files._table import delimited_table, sheet_tables, table_of_lists
 
 # In order of preference: beside "rule", an "id" numbers the pairs.
 _RULE_NAMES = ("rule", "rules", "rule id", "rule ids", "rule text", "id")
@@ -27,19 +25,18 @@ _NO = names("0 -1 false no n negative irrelevant unrelated none")
 def read_pairs(path: Path) -> list[tuple[str, str]]:
     """Read each text with its rule, which is an id or the rule's own text, as written."""
     out = Source(str(path), "file of pairs")
-    tables = list(_tables(path, out))
-    usable = [table for _, table in tables if _columns(table)]
-    if tables and not usable:
-        found = ", ".join(repr(name[:30]) for name in tables[0][1].names[:20]) or "no header"
+    tables = _tables(read_content(path, out), out)
+    if tables and not any(map(_columns, tables)):
+        found = ", ".join(repr(name[:30]) for name in tables[0].names[:20]) or "no header"
         raise out.error(
-            tables[0][1].line,
+            tables[0].line,
             f"pairs need the columns 'text' and 'rule' (or 'rule_id'), and this has {found}",
         )
     pairs: list[tuple[str, str]] = []
     unpaired: list[int] = []
-    for out.sheet, table in tables:
-        columns = _columns(table)
-        if columns is None:
+    for table in tables:
+        out.sheet = table.name
+        if (columns := _columns(table)) is None:
             out.report(table.line, "skipped what has no 'text' or no 'rule'")
             continue
         labels = [i for i, name in enumerate(table.names) if _is_label(name)]
@@ -82,24 +79,14 @@ def _is_pair(name: str, label: str, line: int, out: Source) -> bool:
     return label.casefold() in _YES
 
 
-def _tables(path: Path, out: Source) -> Iterator[tuple[str, Table]]:
-    """Each table, with its sheet's name if there are several."""
-    raw = read_bytes(path, out)
-    if is_archive(raw):
-        from lscg.reading.workbook import read_sheets
-
-        sheets = [(name, rows) for name, rows in read_sheets(raw, out) if rows]
-        for name, rows in sheets:
-            out.sheet = name if len(sheets) > 1 else ""
-            yield out.sheet, table_of(rows, "text", out)
-        return
-    content = read_content(raw, path.suffix, out)
-    if content.format in ("json", "yaml"):
-        tables: list[Table] = []
-        _Tables(out).read([("", node) for node in content.trees(out)], tables)
-        yield from (("", table) for table in tables)
-    else:
-        yield "", delimited_table(content.text, "text", out)
+def _tables(content: Content, out: Source) -> list[Table]:
+    if content.format == "workbook":
+        return sheet_tables(content, "text", out)
+    if content.format not in ("json", "yaml"):
+        return [delimited_table(content.text, "text", out)]
+    tables: list[Table] = []
+    _Tables(out).read([("", node) for node in content.trees(out)], tables)
+    return tables
 
 
 class _Tables(TreeReader[list[Table]]):

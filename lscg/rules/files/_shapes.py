@@ -1,15 +1,8 @@
 """Telling one rule's record from a mapping whose keys only look like the names of fields."""
 
 from lscg.reading.nodes import Mapping, Node, Scalar, Sequence, text_of
-from lscg.reading.tables import plain_name
-from lscg.rules.files._names import (
-    Role,
-    ends_sentence,
-    is_code,
-    is_prose,
-    names,
-    role_of,
-)
+from lscg.reading.tables import names, plain_name
+from lscg.rules.files._names import Role, ends_sentence, is_code, is_prose, role_of
 from lscg.rules.files._wording import is_statement
 
 # Unlike "content", "language" and "code", these are never the subject of a rule.
@@ -66,19 +59,13 @@ def is_lone_record(root: Mapping) -> bool:
     return not has_lists and (has_id(root) or roles.isdisjoint({Role.UNKNOWN, Role.ID}))
 
 
-def are_columns(keys: list[str]) -> bool:
-    """Plurals, such as "rules" and "policies", are sections."""
+def are_columns(keys: list[str], records: list[Mapping], is_named: bool) -> bool:
+    """Plurals are sections, and so are lists of sentences under "Content" and "Code"."""
     texts = sum(role_of(name) is Role.TEXT and not name.endswith("s") for name in keys)
-    return texts > 1 or (texts == 1 and not {Role.ID, Role.CONTEXT}.isdisjoint(map(role_of, keys)))
-
-
-def are_sections(keys: list[str], records: list[Mapping]) -> bool:
-    """Lists of sentences under "Content" and "Code" may have the same length by chance."""
-    return not any(map(is_field, keys)) and all(
-        is_statement(text_of(value)) or role_of(key.text) is Role.TEXT
-        for record in records
-        for key, value in record.pairs
-    )
+    if not texts or (texts == 1 and {Role.ID, Role.CONTEXT}.isdisjoint(map(role_of, keys))):
+        return False
+    others = (v for own in records for k, v in own.pairs if role_of(k.text) is not Role.TEXT)
+    return is_named or any(map(is_field, keys)) or not all(is_statement(text_of(v)) for v in others)
 
 
 def describes_file(key: str, text: str) -> bool:

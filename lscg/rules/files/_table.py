@@ -1,7 +1,8 @@
 """Telling a table's header and titles from its rules."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 
+from lscg.reading.content import Content
 from lscg.reading.delimited import SEPARATOR_LINE, first_rows, read_delimited
 from lscg.reading.nodes import Sequence, text_of
 from lscg.reading.rows import Row
@@ -24,12 +25,18 @@ def _are_titles(titles: list[str], body: list[Row]) -> bool:
 _RULES = Kind(True, _rank_header, _are_titles)
 
 
-def table_of(rows: Iterable[Row], column: str | None, out: Source) -> Table:
-    return _reported(find_table(rows, _RULES, column), column, out)
+def sheet_tables(content: Content, column: str | None, out: Source) -> list[Table]:
+    """A workbook's only sheet has no name."""
+    tables = []
+    for name, rows in content.sheets:
+        out.sheet = name if len(content.sheets) > 1 else ""
+        tables.append(_reported(find_table(rows, _RULES, column, out.sheet), column, out))
+    return tables
 
 
 def table_of_lists(lists: list[Sequence], column: str | None, out: Source) -> Table:
-    return table_of((Row(row.line, list(map(text_of, row.items))) for row in lists), column, out)
+    rows = (Row(row.line, list(map(text_of, row.items))) for row in lists)
+    return _reported(find_table(rows, _RULES, column), column, out)
 
 
 def delimited_table(

@@ -5,14 +5,13 @@ from typing import NamedTuple
 
 from lscg.reading.nodes import Mapping, Node, Scalar, Sequence, text_of
 from lscg.reading.rows import Row
-from lscg.reading.tables import Table, plain_name, same_name
+from lscg.reading.tables import Table, names, plain_name, same_name
 from lscg.reading.trees import Keyed, TreeReader
 from lscg.rules.files._collector import Collector, Headings, after_lead_in
 from lscg.rules.files._columns import choose_columns, read_table
-from lscg.rules.files._names import Role, ends_sentence, is_code, is_prose, names, role_of
+from lscg.rules.files._names import Role, ends_sentence, is_code, is_prose, role_of
 from lscg.rules.files._shapes import (
     are_columns,
-    are_sections,
     describes_file,
     has_id,
     has_several_rules,
@@ -95,7 +94,7 @@ class _Rules(TreeReader[_Place]):
         read_table(table_of_lists(lists, self.out.column, self.out), place.headings, self.out)
 
     def are_columns(self, names: list[str], records: list[Mapping]) -> bool:
-        return are_columns(names) and bool(self.out.column or not are_sections(names, records))
+        return are_columns(names, records, is_named=bool(self.out.column))
 
     def read_section(self, key: str, node: Mapping, place: _Place) -> None:
         if key or place.depth == 1 or not self._read_colon_line(node, place.headings):

@@ -2,8 +2,8 @@
 
 import re
 
-from lscg.reading.tables import plain_name
-from lscg.rules.files._names import ends_sentence, is_prose, names
+from lscg.reading.tables import names, plain_name
+from lscg.rules.files._names import ends_sentence, is_prose
 
 _POLARITY = re.compile(
     r"(?:you |strictly |(?:things|what) (?:not )?to )?(?:not )?"

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from lscg.reading.content import Content, first_lines, is_archive, read_bytes, read_content
+from lscg.reading.content import Content, first_lines, read_content
 from lscg.reading.delimited import SEPARATOR_LINE, first_rows, read_delimited
 from lscg.reading.tables import find_table
 from lscg.words.entry import MAX_ENTRIES, Entry
@@ -23,19 +23,12 @@ def read_entries(path: Path, *, column: str | None = None, allow_list: bool = Fa
     """
     out = Collector(str(path), allow_list=allow_list)
     column = str(column).strip() if column is not None else None
-    raw = read_bytes(path, out)
-    if is_archive(raw):
-        from lscg.reading.workbook import read_sheets
-
-        sheets = read_sheets(raw, out)
-        read_tables([find_table(rows, WORDS, column, name) for name, rows in sheets], column, out)
-    else:
-        _read_text(read_content(raw, path.suffix, out), column, out)
+    _read(read_content(path, out), column, out)
     out.finish(len(out.entries), "entries")
     return out.entries
 
 
-def _read_text(content: Content, column: str | None, out: Collector) -> None:
+def _read(content: Content, column: str | None, out: Collector) -> None:
     text, kind = content.text, content.format
     lines = [] if kind == "json" else text.split("\n")
     _check_longest_line(lines, out)
@@ -44,7 +37,10 @@ def _read_text(content: Content, column: str | None, out: Collector) -> None:
         # Counting is far quicker than parsing. A table's header is no entry.
         count = text.count("- ") if kind == "yaml" else len(content_lines(lines))
         out.check_count(len(lines), count - (kind == "table"))
-    if kind in ("json", "yaml"):
+    if kind == "workbook":
+        tables = [find_table(rows, WORDS, column, name) for name, rows in content.sheets]
+        read_tables(tables, column, out)
+    elif kind in ("json", "yaml"):
         from lscg.words.lists._tree import read_tree
 
         read_tree(content.trees(out), column, out)

@@ -4,6 +4,8 @@ import re
 from enum import Enum, auto
 from functools import lru_cache
 
+from lscg.reading.tables import names
+
 
 class Role(Enum):
     WORD = auto()
@@ -15,57 +17,53 @@ class Role(Enum):
     UNKNOWN = auto()
 
 
-def _names(names: str) -> frozenset[str]:
-    return frozenset(names.split())
-
-
-_USUAL_NOUNS = _names(
+_USUAL_NOUNS = names(
     """word term phrase keyword headword wordlist stopword badword wort wörter begriff begriffe mot
     terme palabra término parola woord palavra termo"""
 )
-_NOUNS = _USUAL_NOUNS | _names("expression token lemma buzzword vocabulary terminology ngram")
-_BANS = _names(
+_NOUNS = _USUAL_NOUNS | names("expression token lemma buzzword vocabulary terminology ngram")
+_BANS = names(
     """banned ban forbidden prohibited blocked block restricted disallowed avoid bad blacklist
     blacklisted blocklist denylist deny denied deprecated flagged offensive profanity incorrect
     wrong jargon dont not never unwanted excluded taboo reject rejected discouraged
     inconsiderate flag"""
 )
-_FILLERS = _names(
+_FILLERS = names(
     """the of to or and a our my list do use say write this these stop key search target source
     original old complex wordy sensitive swear trigger problem problematic english en name text
     negative spam filter"""
 )
-_GENERIC = _names(
+_GENERIC = names(
     """text name entry entrie item value string pattern match find search from original old source
     before"""
 )
-_REPLACEMENTS = _names(
+_REPLACEMENTS = names(
     """replacement replace substitute substitution alternative suggestion suggested suggest
     preferred prefer recommended recommendation instead swap better correction correct simpler
     approved inclusive considerate ersatz remplacement reemplazo"""
 )
-_REPLACEMENT_NAMES = _names(
+_REPLACEMENT_NAMES = names(
     "use say write try to new after fix good plain do do_say do_use use_this say_this change_to "
     "new_word new_term good_word plain_english plain_language plain_word simple_word synonym"
 )
-_NOTES = _names(
+_NOTES = names(
     """note comment reason why explanation rationale description remark message guidance advice
     detail justification hinweis kommentar"""
 )
-_OTHERS = _names(
+_OTHERS = names(
     """id index idx no nr num number row rank count frequency freq total occurrence hit score weight
     ratio category categorie type kind group class tag label topic severity level priority status
     active enabled language lang locale date added created updated modified owner author by pos
     speech example url link unnamed length case action definition meaning context"""
 )
-_DETAIL_HEADERS = _names(
+_DETAIL_HEADERS = names(
     "replacement suggestion alternative category severity comment note reason description remark"
 )
-_DOUBTFUL_HEADERS = _names("text name value item pattern banned forbidden prohibited")
-_PERMITS = _names(
+_DOUBTFUL_HEADERS = names("text name value item pattern banned forbidden prohibited")
+_PERMITS = names(
     "allow allowed allowlist whitelist exception permitted approved accept accepted ignore safe"
 )
-_ABOUT = _names(
+_ABOUT = names(
     """name title description version author owner license licence source url link language lang
     locale date created updated modified comment note meta metadata schema id count total about
     readme instruction changelog info setting config option generated exported maintainer
@@ -73,12 +71,12 @@ _ABOUT = _names(
 )
 
 
-_SETTINGS = _names("file path glob dir folder plugin extension")
-_TITLES = _NOUNS | _names(
+_SETTINGS = names("file path glob dir folder plugin extension")
+_TITLES = _NOUNS | names(
     "list blocklist blacklist denylist report export exported guide updated version generated"
 )
-_QUALIFIERS = _names("list file this last at by on and page sheet history release change data")
-_KEPT_WHOLE = _names("this status class pos")
+_QUALIFIERS = names("list file this last at by on and page sheet history release change data")
+_KEPT_WHOLE = names("this status class pos")
 
 
 def _tokens(name: str) -> list[str]:

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from lscg.reading.content import without_front_matter
 from lscg.reading.markdown import CELL_BORDER, TASK_BOX
 from lscg.reading.rows import Row
 from lscg.reading.tables import Table, find_table
@@ -33,7 +32,7 @@ _CODE = re.compile("\u201c([^\u201d]*)\u201d")
 
 def read_markdown(text: str, column: str | None, out: Collector) -> None:
     # Inline markup is parsed only in the few cells that have any, which is much faster.
-    tokens = MarkdownIt().enable("table").disable("inline").parse(without_front_matter(text))
+    tokens = MarkdownIt().enable("table").disable("inline").parse(text)
     _Document(tokens, out).read(column)
 
 
