@@ -31,7 +31,6 @@ SENTENCES = Path(__file__).parent.parent / "data/sample/sentences.txt"
 POOL_SIZE = 100
 FORBIDDEN_PER_SENTENCE = 2
 SLOTS = 8
-# docs/benchmarks.md has the other settings that were tried.
 LLAMA_FLAGS = {
     "verdicts": "--parallel 1 --flash-attn on --cache-ram 0",
     "rewrites": f"--parallel {SLOTS} --flash-attn on --cache-ram 0",

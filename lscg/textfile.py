@@ -13,8 +13,8 @@ from lscg.errors import LscgError
 # Offered every encoding that it knows, the library misreads short files.
 _CODECS = ["ascii", "utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 _SAMPLE_BYTES = 100_000
-# It takes a terminal's escapes, DOS's end mark and an export's padding for signs of a binary file.
-_TEXT_CONTROLS = re.compile(rb"[\a\b\v\f\x1a\x1b]|(?<=[\n-~])\0{4,}+\Z")
+# It takes a terminal's escapes, field separators and padding for signs of a binary file.
+_TEXT_CONTROLS = re.compile(rb"[\x01\a\b\v\f\x1a\x1b\x1e\x1f]|(?<=[\n-~])\0{4,}+\Z|(?<=\n)\0\Z")
 _SHORTEST_HEAD = 16
 _STRAY_BYTES = "lscg-stray-bytes"
 
@@ -52,16 +52,20 @@ def detect(head: bytes, name: str) -> Encoding:
     found = chardet.detect(sample, include_encodings=_CODECS, compat_names=False)["encoding"]
     if found is None:
         raise NotText(f"{name} is not text in an encoding that lscg reads: save it as UTF-8")
+    if found == "ascii" or (found == "cp1252" and _is_mostly_utf8(sample)):
+        return Encoding("utf-8")
     # These three come with a byte-order mark, and the codec for what follows it has another name.
     order = "-le" if head.startswith(codecs.BOM_LE) else "-be"
     marked = {"utf-8-sig": "utf-8", "utf-16": f"utf-16{order}", "utf-32": f"utf-32{order}"}.get(
         found
     )
-    return (
-        Encoding(marked, "\ufeff".encode(marked))
-        if marked
-        else Encoding(found.replace("ascii", "utf-8"))
-    )
+    return Encoding(marked, "\ufeff".encode(marked)) if marked else Encoding(found)
+
+
+def _is_mostly_utf8(sample: bytes) -> bool:
+    """One stray byte, or a sample cut inside a character, makes the library give up on UTF-8."""
+    others = re.findall(r"[^\0-\x7f]", codecs.utf_8_decode(sample, "replace")[0])
+    return not others or 2 * others.count("\ufffd") < len(others)
 
 
 def decode_blocks(blocks: Iterable[bytes], name: str) -> Iterator[str]:

@@ -73,3 +73,7 @@ def test_a_stream_may_be_cut_anywhere(rows, size):
     text = written([ROWS[0], *rows])
     chunks = [text[start : start + size] for start in range(0, len(text), size)]
     assert column_of(chunks, "text") == [cell for _, cell in rows]
+
+
+def test_a_header_may_be_written_as_a_comment():
+    assert column_of(["# id,text\n1,ski\n"], "text") == ["ski"]

@@ -26,7 +26,11 @@ def test_text_is_read_and_written_back_as_it_was(raw):
     assert encoding.encode(text) == raw
 
 
-@given(st.text(st.characters(codec="utf-8", min_codepoint=1)), st.integers(1, 9), st.data())
+@given(
+    st.text(st.characters(min_codepoint=1, exclude_categories=["Cn", "Cs"])),
+    st.integers(1, 9),
+    st.data(),
+)
 def test_blocks_may_end_inside_a_character(text, size, data):
     raw = text.encode(data.draw(st.sampled_from(["utf-8-sig", "utf-16", "utf-32"])))
     blocks = (raw[start : start + size] for start in range(0, len(raw), size))
@@ -52,8 +56,17 @@ def test_the_first_accent_may_come_late(codec):
 
 
 def test_a_line_pasted_in_another_encoding_is_read_too():
-    raw = "na\u00efve \u2014 ".encode() + "caf\u00e9".encode("cp1252")
-    assert decode(raw, "file")[0] == "na\u00efve \u2014 caf\u00e9"
+    raw = "na\u00efve \u2014 ".encode() + "caf\u00e9 too".encode("cp1252")
+    assert decode(raw, "file")[0] == "na\u00efve \u2014 caf\u00e9 too"
+
+
+def test_a_character_may_straddle_the_end_of_the_sample():
+    text = "a" * 99_999 + "\u2019s caf\u00e9"
+    assert decode(text.encode(), "file")[0] == text
+
+
+def test_field_separators_and_a_last_nul_leave_a_file_text():
+    assert decode(b"1\x1fski\x1e\n2\x01swim\n\0", "file")[1].codec == "utf-8"
 
 
 @pytest.mark.parametrize(

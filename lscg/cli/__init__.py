@@ -37,7 +37,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return ERROR
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-        if isinstance(raw := sys.stdout.buffer, io.RawIOBase):
+        if sys.stdout is sys.__stdout__ and isinstance(raw := sys.stdout.buffer, io.RawIOBase):
             # Unbuffered, Python drops what a pipe or a disk does not take at once.
             sys.stdout = io.TextIOWrapper(
                 io.BufferedWriter(raw), sys.stdout.encoding, sys.stdout.errors, line_buffering=True

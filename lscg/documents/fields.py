@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 import tree_sitter_json
@@ -13,10 +14,14 @@ from lscg.documents.prose import in_ascii
 from lscg.documents.unhiding import JSON_ESCAPE, json_offsets
 from lscg.errors import LscgError
 from lscg.reading.cells import Cell, cells_of
+from lscg.reading.delimited import find_separator
+from lscg.reading.rows import split_rows
+from lscg.reading.tables import Kind
 
 _JSON = Language(tree_sitter_json.language())
 _STRINGS = Query(_JSON, "(string) @string (pair key: (string) @key) (ERROR) @bad (MISSING) @bad")
-_DELIMITERS = ",;\t|"
+_SAMPLE_LENGTH = 100_000
+_MOST_HEADER_ROWS = 4
 _FORMULA = ("=", "+", "-", "@")
 _MOST_WORDS_OF_A_NAME = 3
 
@@ -60,16 +65,25 @@ def json_fields(source: str) -> Fields:
     return Fields(fields, [*structure, source[done:]])
 
 
+def notebook_fields(source: str) -> Fields:
+    raise MalformedError(
+        "a notebook's code can't be told from its prose, unless exported as Markdown"
+    )
+
+
 def unescaped_json(raw: str) -> str:
     return re.sub(JSON_ESCAPE, lambda found: json.loads(f'"{found[0]}"'), raw)
 
 
 def table_fields(source: str, delimiter: str | None = None) -> Fields:
-    """Every cell, but for formulas and the short names in the first row."""
-    delimiter = delimiter or max(
-        _DELIMITERS, key=re.sub(r'"[^"]*"', "", source[:100_000]).lstrip().split("\n")[0].count
-    )
-    fields, structure, in_header = [], list[object](), True
+    """Every cell, but for formulas and the short names down to the header."""
+    top = re.sub(r"\r\n?", "\n", source[:_SAMPLE_LENGTH])
+    # In doubt it divides: a cell that is read in two only gets less context.
+    delimiter = delimiter or find_separator(top, Kind(holds_sentences=False), None) or ","
+    widths = [len(row.filled()) for row in islice(split_rows(top, delimiter), _MOST_HEADER_ROWS)]
+    # Above it, titles fill one cell at most.
+    header_rows = next((number for number, width in enumerate(widths, 1) if width > 1), 1)
+    fields, structure = [], list[object]()
     for cell in cells_of(source, delimiter):
         if cell.is_unclosed(delimiter):
             line = source.count("\n", 0, cell.start) + 1
@@ -77,11 +91,11 @@ def table_fields(source: str, delimiter: str | None = None) -> Fields:
         text, ends_row = cell.text, cell.end_mark != delimiter
         # A spreadsheet would run a cell that came to start like a formula.
         structure.append((ends_row, text.lstrip().startswith(_FORMULA)))
-        is_name = in_header and len(text.split()) <= _MOST_WORDS_OF_A_NAME
+        is_name = header_rows > 0 and len(text.split()) <= _MOST_WORDS_OF_A_NAME
         if not (is_name or text.startswith("=")):
             encode = partial(_as_cell, delimiter=delimiter, old=cell)
             fields.append(Field(cell.start, cell.start + len(cell.raw), text, cell.offsets, encode))
-        in_header = in_header and not ends_row
+        header_rows -= ends_row
     return Fields(fields, structure)
 
 

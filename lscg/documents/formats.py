@@ -56,10 +56,13 @@ FORMATS = {
     "tsv": Format((".tsv", ".tab"), fields=_lazily("fields", "table_fields", "\t")),
 }
 TEXT = FORMATS["text"]
+_NOTEBOOK = Format((".ipynb",), fields=_lazily("fields", "notebook_fields"), is_json=True)
 
 
 def format_of(path: str, chosen: str | None = None) -> Format:
     if chosen:
         return FORMATS[chosen]
     extension = PurePath(path).suffix.lower()
-    return next((own for own in FORMATS.values() if extension in own.extensions), TEXT)
+    return next(
+        (own for own in (*FORMATS.values(), _NOTEBOOK) if extension in own.extensions), TEXT
+    )

@@ -1,5 +1,7 @@
 """The prose of Markdown, and of plain text, which models and people mark up in the same way."""
 
+import json
+import re
 from typing import Any
 
 import pyromark
@@ -23,6 +25,8 @@ _MARKDOWN_OPTIONS = (
 )
 _FRONT_MATTER = {"---": ("---", "..."), "+++": ("+++",)}
 _ESCAPES = rf"\\[!-/:-@\[-`{{-~]|{ENTITY}"
+_LIQUID_CODE = re.compile(r"\{% *(highlight|raw)\b.*?(?:\{% *end\1 *%\}|\Z)", re.DOTALL)
+_ANCHOR = re.compile(r"""(?:\]\(|\]: *|href=["'])#([\w-]+)""")
 _EMPHASIS = ("Emphasis", "Strong", "Strikethrough")
 _WRAPPERS = (*_EMPHASIS, "Link", "Image")
 # The text of any other link is its address, or the name by which it finds that.
@@ -49,9 +53,10 @@ def read_text(source: str) -> Reading:
 def _read(source: str, *, plain: bool) -> Reading:
     collector = Collector(source, None if plain else _ESCAPES)
     tags, structure = Tags(source, collector), collector.reading.structure
-    body = in_ascii(source)
+    body = _LIQUID_CODE.sub(lambda code: re.sub(".", " ", code[0]), in_ascii(source))
+    anchors = set(map(_letters, _ANCHOR.findall(source)))
     front = _front_matter_length(body)
-    structure.append(source[:front])
+    structure += source[:front], _is_json(source)
     options = _TEXT_OPTIONS if plain else _MARKDOWN_OPTIONS
     # Nothing before here is prose: the parser goes on to report what code and HTML hold.
     skipped = 0
@@ -63,6 +68,8 @@ def _read(source: str, *, plain: bool) -> Reading:
             collector.reading.emphasis.append(name)
         elif what != "Text":
             structure.append((what, name))
+        if name == "Heading" and (title := _letters(source[start:end])) in anchors:
+            structure.append(title)  # A link finds it by its words.
         if start < skipped:
             continue
         if what == "Text":
@@ -86,6 +93,18 @@ def _read(source: str, *, plain: bool) -> Reading:
                 skipped = end
     collector.close()
     return collector.reading
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\W_]+", "", text.lower())
+
+
+def _is_json(text: str) -> bool:
+    """A string, a cell or a reply may be JSON, and must then stay so."""
+    try:
+        return isinstance(json.loads(text), list | dict)
+    except (ValueError, RecursionError):
+        return False
 
 
 def _named(event: Any) -> tuple[str, Any]:

@@ -13,7 +13,8 @@ ENTITY = r"&\#?\w{1,32};"
 
 _EMPHASIS_MARKS = "*_~"
 # A model is shown its words in brackets, so a text's own are hidden from it.
-_BRACKETS = r"\[\^\w{1,40}\]|[\[\]]"
+# Those of an address's "?tag[]=" stay in it.
+_BRACKETS = r"\[\^\w{1,40}\]|\[(?!\w{0,40}\]=)|\](?!=)"
 _LINE_BREAK = r"(?:(?<![ \t])[ \t]++)?(?:\r\n?|\n)[ \t>]*+"
 _NEXT_LINES_PREFIX = re.compile(r"[ \t>]*")
 

@@ -31,7 +31,7 @@ _JSON_START = re.compile(r'\s*(?:\[\s*["\[{\]]|\{\s*["}])')
 _PYTHON_START = re.compile(r"\s*[\[{][\s\[{]*'")
 # What site generators add to Markdown.
 _FRONT_MATTER = re.compile(
-    r"\A\s*(---|\+\+\+) *\n(?=\w+ *[:=]).*?\n\1 *$", re.DOTALL | re.MULTILINE
+    r"\A\s*+(---|\+\+\+) *\n(?=\w+ *[:=])(?:(?:[\w.-]++ *[:=]|[ \t#\[\]-]|$).*\n)+?\1 *$", re.M
 )
 _SITE_MARKUP = re.compile(r"^ *\{[:%].*\} *$", re.MULTILINE)
 _SNIFFED_LINES = 200
@@ -94,9 +94,9 @@ def _text_content(raw: bytes, suffix: str, out: Source) -> Content:
     if text.count("\n") > MAX_LINES:
         raise LscgError(f"{out.name} has over {MAX_LINES:,} lines, the limit for a {out.kind}")
     if declared in ("markdown", None):
-        body = _SITE_MARKUP.sub("", _FRONT_MATTER.sub(lambda own: "\n" * own[0].count("\n"), text))
+        body = _FRONT_MATTER.sub(lambda matter: "\n" * matter[0].count("\n"), text)
         # Front matter with nothing after it is YAML.
-        text = body if declared or body.strip() else text
+        text = _SITE_MARKUP.sub("", body) if declared else body if body.strip() else text
     return Content(text, "yaml" if _PYTHON_START.match(text) else _format(text, declared))
 
 

@@ -9,9 +9,10 @@ from lscg.reading.rows import Row, split_rows
 from lscg.reading.source import MAX_VALUES, Source
 from lscg.reading.tables import SAMPLE_ROWS, Kind, Table, find_header, find_table
 
-SEPARATOR_LINE = re.compile(r'"?sep=([^"\n])"?[,;\t ]*(?=\n)', re.IGNORECASE)
+SEPARATOR_LINE = re.compile(r'\A"?sep=([^"\n])"?[,;\t ]*(?=\n)', re.IGNORECASE)
 _START = re.compile(rf"(?:\s*+.{{1,10000}}+){{,{SAMPLE_ROWS}}}")
-_NAMES_AS_A_COMMENT = re.compile(r"\A# (?=\w*[\t;,|])")
+# numpy writes the header as a comment. A comment proper has a space after its punctuation.
+_NAMES_AS_A_COMMENT = re.compile(r"\A# (?=\w+[\t;,|]\w)")
 
 
 def read_delimited(text: str, kind: Kind, column: str | None, out: Source) -> tuple[Table, str]:
@@ -19,7 +20,7 @@ def read_delimited(text: str, kind: Kind, column: str | None, out: Source) -> tu
     separator = find_separator(text, kind, column)
     if separator and text.count(separator) > MAX_VALUES:
         raise out.error(1, f"a list may have at most {MAX_VALUES:,} cells")
-    return find_table(_rows(text, separator, kind), kind, column), separator
+    return find_table(_rows(text, separator), kind, column), separator
 
 
 def first_rows(text: str, kind: Kind, column: str | None) -> Table:
@@ -60,17 +61,9 @@ def _divides(sign: str, table: Table, kind: Kind, column: str | None) -> bool:
 
 def _sample(text: str, separator: str, kind: Kind, column: str | None) -> Table:
     start = _START.match(text)
-    return find_table(_rows(start[0] if start else "", separator, kind), kind, column)
+    return find_table(_rows(start[0] if start else "", separator), kind, column)
 
 
-def _rows(text: str, separator: str, kind: Kind) -> Iterator[Row]:
-    if declared := SEPARATOR_LINE.match(text):
-        text = text[declared.end() :]
-    for row in split_rows(text, separator):
-        if not row.raw.startswith(("# ", "## ")):
-            yield row
-        elif row.line == 1 and _NAMES_AS_A_COMMENT.match(row.raw):
-            # numpy writes the header as a comment.
-            header = Row(1, [row.cells[0][2:] or "#", *row.cells[1:]])
-            if kind.rank_header([], header, [Row(2, ["?"])]):
-                yield header
+def _rows(text: str, separator: str) -> Iterator[Row]:
+    text = SEPARATOR_LINE.sub("", _NAMES_AS_A_COMMENT.sub("", text))
+    return (row for row in split_rows(text, separator) if not row.raw.startswith(("# ", "## ")))

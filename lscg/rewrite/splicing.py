@@ -48,6 +48,8 @@ def splice(sentence: str, match: Match, new: str) -> str:
     # The full stop of "etc." may end the sentence too.
     if match.text.endswith(".") and not new.endswith(".") and _ends_a_sentence(match.text, after):
         after = "." + after
+    if new.endswith(".") and not after.startswith(".."):
+        after = after.removeprefix(".")
     return _with_article(before, new) + new + _with_possessive(before, match.text, new, after)
 
 

@@ -182,3 +182,14 @@ def test_a_rewrite_under_the_least_score_is_suggested(rewrite):
     )
     assert (status, doubted["status"], doubted["suggestion"]) == (1, "masked", trusted["text"])
     assert "in.txt:1: suggestion: 'We saw a hound.'" in errors
+
+
+def test_a_notebook_is_refused(rewrite):
+    Path("a.ipynb").write_text('{"cells": [{"source": ["utilize"]}]}')
+    status, output, errors = rewrite(b"", path="a.ipynb")
+    assert (status, output, "notebook" in errors) == (2, b"", True)
+
+
+def test_an_abbreviation_ends_a_sentence_with_one_full_stop(rewrite):
+    Path("words.csv").write_text("word,replacement\nand so on,etc.\n")
+    assert rewrite(b"Figs and so on. Go.")[1] == b"Figs etc. Go."

@@ -63,7 +63,9 @@ def test_a_size_beyond_the_corpus_is_named(holdout, corpus):
 @pytest.mark.parametrize("pool_first", [True, False])
 def test_prompts_share_their_pool_as_a_prefix(template, pool_first):
     steering = Steering(Prompts(), pool_first=pool_first)
-    prompt = steering.ask_freely(template, sentence="Cats nap.", words=["elk"], opinions=[]).prompt
+    prompt = steering.ask_freely(
+        template, sentence="Cats nap.", words=["elk", "yak"], opinions=[]
+    ).prompt
     assert (prompt.index("elk") < prompt.index("Cats nap.")) == pool_first
 
 

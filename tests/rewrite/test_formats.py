@@ -30,7 +30,7 @@ WORDS = WordList(
         ),
         *(Entry("basically", ""), Entry("odd", ODD), Entry("aid", "assistance")),
         *(Entry("manual", "user handbook"), Entry("sum", "=SUM(A1)")),
-        *("dog", "table"),
+        *(Entry("cheap", 'so-called "thrifty"'), "dog", "table"),
     ]
 )
 
@@ -63,6 +63,12 @@ def rewritten(document, kind, on_failure="fail"):
         ("json", '{"utilize": ["Utilize", {"a": "x\\n\\nUtilize `utilize` \\u00e9 \\ud83d\\ude00"}]} // utilize\n'),
         ("jsonl", '{"a": "Utilize\\n```\\nutilize\\n```"}\n\n"Utilize é"\n'),
         ("csv", 'utilize;b\r\nUtilize, a; "Utilize ""x""\r\nUtilize"\r\n=utilize(1);2'),
+        ("csv", "Export\nutilize;b\n1;Utilize\n"),
+        ("csv", "sep=;\nutilize;b\n1;Utilize, a\n"),
+        ("text", "Utilize git@a.org:b/utilize.git a.com/b/utilize src/utilize/x.js docs/utilize/ @utilize $utilize :utilize: and/or Utilize"),
+        ("text", '{"utilize": "Utilize", "b": {"utilize": 1}}'),
+        ("markdown", "Utilize https://a.b/c?q[]=utilize\n\n(utilize)=\n\n::: utilize\n\nimport utilize from './a'\n"),
+        ("markdown", "{% highlight sh %}\nutilize\n\nutilize\n{% endhighlight %}\n\nUtilize it."),
         ("tsv", 'a\tutilize\n"Utilize\tUtilize "it"\n'),
     ],
 )  # fmt: skip
@@ -88,6 +94,9 @@ def test_only_prose_changes_and_only_prose_is_checked(kind, document):
         ("markdown", "It is odd", 'It is a\\*b\\* \\<i> "c", \\[d\\](e) \\| \\`f\\` & \\\\'),
         ("markdown", "Basically # a.\n\nBasically b.", "Basically # a.\n\nB."),
         ("rst", "Aid\n===\n\nAid me\n==============\n", "Aid\n===\n\nAssistance me\n==============\n"),
+        ("csv", "Export\na;b;c\n1;cheap;2", 'Export\na;b;c\n1;"so-called ""thrifty""";2'),
+        ("markdown", "# Utilize it\n\n# Utilize\n\n[a](#utilize-it)", "# Utilize it\n\n# Use\n\n[a](#utilize-it)"),
+        ("text", '["It is cheap"]', '["It is cheap"]'),
         ("csv", "a,b\n1,sum\n2,utilize", "a,b\n1,sum\n2,use"),
         ("tsv", "a\tb\nin order\tto utilize", "a\tb\nin order\tto use"),
     ],

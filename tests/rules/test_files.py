@@ -260,6 +260,14 @@ def test_long_headings_are_cut_in_the_context_alone(read):
     ]
 
 
+def test_rules_between_two_lines_of_dashes_are_no_front_matter(read):
+    assert texts(read("txt", "---\nNote: be kind.\nSit.\n---\nGo.")) == [
+        "Note: be kind.",
+        "Sit.",
+        "Go.",
+    ]
+
+
 def test_the_travel_guide_loads_without_warnings(read):
     rules = read("md", (ROOT / "docs/examples/travel-guide.md").read_bytes())
     assert 120 <= len(set(texts(rules))) == len(rules) <= 140

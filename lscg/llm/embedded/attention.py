@@ -21,12 +21,14 @@ def _grouped(
     query: Tensor,
     key: Tensor,
     value: Tensor,
-    attention_mask: Tensor,
+    attention_mask: Tensor | None,
     scaling: float | None = None,
     **_: Any,
 ) -> tuple[Tensor, None]:
+    # transformers leaves out a mask that would be plainly causal.
+    is_causal = attention_mask is None and query.shape[2] > 1
     output = functional.scaled_dot_product_attention(
-        query, key, value, attention_mask, scale=scaling, enable_gqa=True
+        query, key, value, attention_mask, is_causal=is_causal, scale=scaling, enable_gqa=True
     )
     return output.transpose(1, 2).contiguous(), None
 

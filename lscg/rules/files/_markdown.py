@@ -50,7 +50,7 @@ def _without_footnotes(text: str) -> str:
     """Lines keep their numbers. Brackets that name no footnote, as in a pattern, stay."""
     labels = {note[1] for note in _FOOTNOTE.finditer(text)}
     text = _FOOTNOTE.sub(lambda note: "\n" * note[0].count("\n"), text)
-    return re.sub(r"\[\^([^\]\s]++)\]", lambda mark: "" if mark[1] in labels else mark[0], text)
+    return re.sub(r"\[\^([^\[\]\s]++)\]", lambda mark: "" if mark[1] in labels else mark[0], text)
 
 
 class _Document:

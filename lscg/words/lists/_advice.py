@@ -14,6 +14,8 @@ _OMIT = re.compile(
 _INSTRUCTION = re.compile(
     r"be (?:more )?(?:specific|precise|clear|concrete|direct|explicit)\b"
     r"|(?:avoid|rephrase|reword|rewrite|specify|omit|delete) (?:it|this|the|if|when|unless|or)\b"
+    r"|avoid (?:using|saying)\b|too (?:vague|wordy|(?:in)?formal|generic|casual)\b"
+    r"|(?:name|describe) the\b|(?:say|state|explain) (?:what|who|which|how|why)\b"
     r"|use (?:sparingly|only|with care|an? (?:more|less|simpler|specific|plain))\b"
     r"|(?:don't|do not|never) (?:use|say|write)\b|consider \w+ing\b",
     re.IGNORECASE,
@@ -49,7 +51,10 @@ def as_meant_for(
     word: str, replacement: str | None, note: str | None
 ) -> tuple[str | None, str | None]:
     """A bare "remove" replaces "eliminate", but says to leave "basically" out."""
-    meaning = _BARE_INSTRUCTIONS.get((replacement or "").lower().rstrip("."))
+    advice = (replacement or "").lower().rstrip(".")
+    # "Cut" and "drop" are nouns too, but never adverbs.
+    omits_an_adverb = advice in ("cut", "drop") and word.endswith("ly")
+    meaning = "" if omits_an_adverb else _BARE_INSTRUCTIONS.get(advice)
     if meaning is None or is_verb(word.lower().split()[0]):
         return replacement, note
     return (None, join_notes(replacement, note)) if meaning else ("", note)

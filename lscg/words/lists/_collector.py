@@ -14,21 +14,23 @@ class Collector(Source):
         self.entries: list[Entry] = []
 
     def add(
-        self, line: int, text: str, replacement: str | None = None, note: str | None = None
+        self,
+        line: int,
+        text: str,
+        replacement: str | None = None,
+        note: str | None = None,
+        case_sensitive: bool = False,
     ) -> None:
         """Take an entry literally, unless it can only be meant as a regular expression."""
         self.check_length(line, text)
+        spellings = [text]
         if is_pattern(text):
-            for spelling in self.spellings(line, text.strip()):
-                self.add_literal(line, spelling, replacement, note)
-            return
-        if is_wildcard(text):
+            spellings = self.spellings(line, text.strip(), case_sensitive)
+        elif is_wildcard(text):
             sign = "*" if "*" in text else "?"
-            self.report(
-                line,
-                f"the {sign} in {text!r} is taken literally, not as a wildcard",
-            )
-        self.add_literal(line, text, replacement, note)
+            self.report(line, f"the {sign} in {text!r} is taken literally, not as a wildcard")
+        for spelling in spellings:
+            self.add_literal(line, spelling, replacement, note, case_sensitive)
 
     def add_literal(
         self,

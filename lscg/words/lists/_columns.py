@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from lscg.reading.rows import Row
-from lscg.reading.tables import Table
+from lscg.reading.tables import Table, plain_name
 from lscg.words.lists._collector import Collector
 from lscg.words.lists._headers import Role, role_of, switch_of
 from lscg.words.lists._layout import holds_figures
@@ -11,6 +11,7 @@ from lscg.words.lists._layout import holds_figures
 _TRUTH = dict.fromkeys(("1", "true", "yes", "y", "x"), True)
 _TRUTH |= dict.fromkeys(("0", "false", "no", "n"), False)
 _FLAGS = _TRUTH.keys() - {"0", "1"}
+_CASE_FLAGS = ("case sensitive", "casesensitive", "match case", "matchcase")
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,10 @@ class Columns:
     notes: list[int]
     switches: dict[int, bool]
     """Each column of flags such as "banned" or "allowed", with the value that bans its row."""
+    case_flags: list[int]
+
+    def is_case_sensitive(self, row: Row) -> bool:
+        return any(_TRUTH.get(row.cell(at).lower()) for at in self.case_flags)
 
     def allows(self, row: Row) -> bool:
         return any(
@@ -43,7 +48,8 @@ def choose_columns(table: Table, column: str | None, out: Collector) -> Columns:
         and (bans := switch_of(table.names[index])) is not None
         and all(row.cell(index).lower() in (*_TRUTH, "") for row in table.rows)
     }
-    return Columns(word, next(replacements, None), notes, switches)
+    case_flags = [at for at, _ in others if plain_name(table.names[at]) in _CASE_FLAGS]
+    return Columns(word, next(replacements, None), notes, switches, case_flags)
 
 
 def _word_column(table: Table, out: Collector) -> int:

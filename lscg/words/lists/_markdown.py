@@ -119,7 +119,7 @@ class _Document:
             note = "".join(rest).strip()
             if instead := _INSTEAD.fullmatch(note):
                 advice, note = instead[1], None
-        self._add(_line(item), word, *read_advice(advice, note))
+        self._add(_line(item), word, *read_advice(advice, note), False)
 
     def _read_lines(self) -> None:
         """Without tables or bullets, the list is in code blocks, or else in bare lines."""
@@ -136,7 +136,9 @@ class _Document:
             lines += content if blocks else [self._text(line.rstrip("\\")) for line in content]
         read_plain(lines, self.out)
 
-    def _add(self, line: int, cell: str, replacement: str | None, note: str | None) -> None:
+    def _add(
+        self, line: int, cell: str, replacement: str | None, note: str | None, cased: bool
+    ) -> None:
         """Add the words of a cell such as "assist, assistance" or "/ (slash)"."""
         if "___" in cell:
             self.out.report(line, f"skipped {cell[:40]!r}: a blank to fill in cannot be matched")
@@ -147,7 +149,7 @@ class _Document:
             if found := _GLOSS.search(word):
                 word, gloss = word[: found.start()].strip(), found[1]
             before = len(self.out.entries)
-            self.out.add(line, unquoted(word), replacement, join_notes(gloss, note))
+            self.out.add(line, unquoted(word), replacement, join_notes(gloss, note), cased)
             self.lines += [line] * (len(self.out.entries) - before)
 
     def _text(self, source: str) -> str:

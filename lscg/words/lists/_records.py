@@ -58,7 +58,7 @@ def read_records(records: list[Mapping], column: str | None, out: Collector) -> 
         if texts_of(advice) == [""]:
             replacement = None
         for text in words:
-            out.add(record.line, text, replacement, note)
+            out.add(record.line, text, replacement, note, columns.is_case_sensitive(row))
 
 
 def _merge_word_fields(fields: list[dict[str, Node]]) -> None:

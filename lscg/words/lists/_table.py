@@ -17,7 +17,7 @@ from lscg.words.lists._headers import (
     role_of,
 )
 
-AddEntry = Callable[[int, str, str | None, str | None], None]
+AddEntry = Callable[[int, str, str | None, str | None, bool], None]
 
 
 def read_table(
@@ -45,7 +45,7 @@ def read_table(
                 out.report(row.line, f"loaded {word!r} without its unreadable replacement")
             else:
                 replacement, note = read_advice(advice, note)
-        add(row.line, word, replacement, note)
+        add(row.line, word, replacement, note, columns.is_case_sensitive(row))
 
 
 def _report_doubts(table: Table, is_guess: bool, out: Collector) -> None:
@@ -77,7 +77,7 @@ def _read_single_row(row: Row, out: Collector, add: AddEntry) -> None:
         cells = [cell for cell in cells if not is_figure(cell)]
     for cell in cells:
         if _is_usable(cell, row, out):
-            add(row.line, cell, None, None)
+            add(row.line, cell, None, None, False)
 
 
 def _is_usable(word: str, row: Row, out: Collector) -> bool:

@@ -20,6 +20,9 @@ from lscg import Entry, LscgError
         ("a.txt", "stuff -> Be more precise\nguy -> user(s)", [("stuff", None, "Be more precise"), ("guy", "user", "user(s)")]),
         ("a.yml", "- {type: a, considerate: [chair], inconsiderate: [chairman]}\n", [("chairman", "chair")]),
         ("a.json", '{"words": ["kube"], "flagWords": ["alot"]}', [("alot",)]),
+        ("a.txt", "simply -> Avoid using\nreally -> cut\nreduction -> cut", [("simply", None, "Avoid using"), ("really", ""), ("reduction", "cut")]),
+        ("a.csv", "word,case_sensitive\nUS,true\nrig,false", [("US", None, None, True), ("rig",)]),
+        ("a.json", '[{"word": "US", "caseSensitive": true}]', [("US", None, None, True)]),
         ("a.yml", "ignorecase: false\ntokens: ['[Ww]HO']", [("WHO", None, None, True), ("wHO", None, None, True)]),
     ],
 )  # fmt: skip
