@@ -58,7 +58,10 @@ def test_it_builds_only_the_pools_and_dvc_then_repeats_no_call(server):
     strategies = {"simple": grid | {"temperature": 0.2}, "cot": grid | {"temperature": 0.4}}
     model = {"models.0.name": "tiny", "models.0.engine": "http", "models.0.url": server.url}
     edit_params(Path(), {"word_checker.strategies": strategies, **model})
+    # DVC wants every dependency to exist, though these cells read no filter.
     Path("data/shortlists").mkdir()
+    Path("models/late").mkdir(parents=True)
+    Path("data/doubts.parquet").touch()
     run(sys.executable, "-m", "dvc", "repro", "--single-item", "engines", "word_checker", "score")
     accuracy = json.loads(Path("metrics/word_checker.json").read_text())["tiny"]["simple"]["f10"][
         "accuracy"
