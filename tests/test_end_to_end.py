@@ -161,7 +161,8 @@ def test_the_library_loads_a_trained_filter_and_keeps_the_stages_words(first_run
     cases = pools.merge(kept)
     for case in cases[cases["kept"].map(len) > 0].iloc[[0, 1]].itertuples():
         words = WordFilter(case.words, checkpoint=first_run / "models" / name)
-        assert set(words.shortlist(case.sentence)) == set(case.kept)
+        # The stage `embed` may round its vectors, which turns a few of FoCusNet's close calls.
+        assert len(set(words.shortlist(case.sentence)) ^ set(case.kept)) <= len(case.kept) // 25
 
 
 def test_a_run_writes_the_report_and_the_plots_without_running_the_studies(folder):

@@ -38,14 +38,7 @@ stages:
       - plugins
       - flows
       - lscg
-      - pipeline/data
-      - pipeline/engines
-      - pipeline/filters
-      - pipeline/report/paired.py
-      - pipeline/store
-      - pipeline/tasks
-      - pipeline/rates.py
-      - pipeline/tables.py
+      - pipeline
     params: [chat_models.parts, chat_models.seed, word_checker, late, pools, score]
     metrics: [metrics/chat_models.json: {cache: false}, metrics/chat_tests.json: {cache: false}]
 
@@ -77,9 +70,12 @@ stages:
   rewriters:
     wdir: ../..
     cmd: ${python} -m pipeline.stages studies.rewriters
-    deps: [
-      data/sources, data/holdout.parquet, metrics/judge.json, plugins/engines, lscg, pipeline/data,
-      pipeline/engines, pipeline/judge, pipeline/moderator, pipeline/store, pipeline/rates.py,
-      pipeline/tables.py, pipeline/stages/studies/rewriters.py]
+    deps:
+      - data/sources
+      - data/holdout.parquet
+      - metrics/judge.json
+      - plugins/engines
+      - lscg
+      - pipeline
     params: [rewriters, moderator.seed, judge, score]
     metrics: [metrics/rewriters.json: {cache: false}]
