@@ -30,7 +30,7 @@ _PER_REPEATED_WORD = 0.7
 class Chooser:
     good = 0.75
     passable = 0.005
-    trusted = 0.5
+    trusted = 0.7
     """Set on validation sentences: `threshold.min_score` in metrics/rewriters.json."""
 
     def __init__(self) -> None:

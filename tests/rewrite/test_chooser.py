@@ -1,8 +1,11 @@
+import json
+
 import pytest
 
 from lscg.rewrite import chooser, models
 from lscg.rewrite.rewriter import Rewriter
 from tests.rewrite.fakes import thesaurus_server
+from tests.support import ROOT
 
 pytestmark = pytest.mark.slow
 
@@ -15,6 +18,11 @@ def test_candidates_rank_by_meaning_and_fluency():
     )
     assert same >= chooser.Chooser.good > max(other, ungrammatical)
     assert opposite < chooser.Chooser.passable
+
+
+def test_the_default_threshold_is_the_one_that_was_measured():
+    measured = json.loads((ROOT / "metrics/rewriters.json").read_text())
+    assert measured["threshold"]["min_score"] == chooser.Chooser.trusted
 
 
 def test_a_servers_antonym_is_masked():

@@ -19,6 +19,9 @@ from pipeline.store.replies import Store
 from pipeline.store.stored_engine import StoredEngine
 from pipeline.tables import read_table, read_words, write_json
 
+# Decides which sentences get the last round. Not the default, which this stage is to set.
+_SEARCH_UNTIL = 0.5
+
 
 def main(params: Params) -> None:
     settings = required(params.rewriters, "rewriters")
@@ -50,5 +53,7 @@ def _judged(model: Model, jobs: list[tuple[str, WordList]], params: Params) -> p
         with closing(
             StoredEngine(store, identity_of(model), partial(open_engine, model))
         ) as engine:
-            rewrites = rewrite_sentences(jobs, engine, seed=params.moderator.seed)
+            rewrites = rewrite_sentences(
+                jobs, engine, seed=params.moderator.seed, min_score=_SEARCH_UNTIL
+            )
         return calibration.judged(rewrites, open_judge(params.judge, store), threshold)
