@@ -1,6 +1,5 @@
 """`Pieces.locate` for long texts: numpy handles every piece, and Python only the distinct ones."""
 
-import gc
 from itertools import chain, repeat
 from typing import Any
 
@@ -44,7 +43,8 @@ def locate(
         piece, row, start, end = _occurrences(rows, kind, starts)
         columns = np.array([(hit.text, *fields) for _, hit, fields in rows], object).T
         spans = (start + offset).tolist(), (end + offset).tolist()
-        matches = _matches(*spans, *(column[row].tolist() for column in columns))
+        found = zip(*spans, *(column[row].tolist() for column in columns), strict=True)
+        matches = list(map(tuple.__new__, repeat(Match), found))
 
     phrases = []
     if heads := [(number, hit) for number, hit in with_hits if hit.phrases]:
@@ -117,14 +117,3 @@ def _occurrences(
     row = np.repeat(first_row - (np.cumsum(counts) - counts), counts) + np.arange(counts.sum())
     piece = np.repeat(piece, counts)
     return piece, row, starts[piece] + hit_starts[row], starts[piece] + hit_ends[row]
-
-
-def _matches(*columns: list[Any]) -> list[Match]:
-    # Matches hold no cycles, yet making thousands sets off collections that double the time.
-    collecting = gc.isenabled()
-    gc.disable()
-    try:
-        return list(map(tuple.__new__, repeat(Match), zip(*columns, strict=True)))
-    finally:
-        if collecting:
-            gc.enable()

@@ -1,5 +1,6 @@
 """Matching a text that arrives in chunks. The result does not depend on where they are cut."""
 
+import gc
 from heapq import merge
 from itertools import filterfalse
 
@@ -13,6 +14,7 @@ from lscg.words.tokens import adds_no_token, left_context, spell
 _WINDOW = 1 << 20
 _MAX_HELD = 1_000_000
 _SHORT_CHUNK = 1_000
+_MANY_MATCHES_FROM = 50_000
 
 
 class Scanner:
@@ -44,9 +46,16 @@ class Scanner:
         if not isinstance(chunk, str):
             raise TypeError(f"the text must be a str, not {type(chunk).__name__}")
         matches = []
-        for start in range(0, len(chunk) or 1, _WINDOW):
-            end = start + _WINDOW
-            matches += self._advance(chunk[start:end], final and end >= len(chunk))
+        # Matches hold no cycles, yet making thousands sets off collections that double the time.
+        if pauses := len(chunk) > _MANY_MATCHES_FROM and gc.isenabled():
+            gc.disable()
+        try:
+            for start in range(0, len(chunk) or 1, _WINDOW):
+                end = start + _WINDOW
+                matches += self._advance(chunk[start:end], final and end >= len(chunk))
+        finally:
+            if pauses:
+                gc.enable()
         return matches
 
     def _advance(self, chunk: str, final: bool) -> list[Match]:

@@ -15,6 +15,8 @@ Array = NDArray[Any]
 # A letter's low five bits are the same in both cases. Other characters collide, which is safe.
 _LETTERS, _BITS = 4, 5
 _CLOSER_LETTERS = 6
+# A longer list lets most words pass, and its sieve would cost more than it saves.
+_MOST_WORDS = 20_000
 _STARTS = itemgetter(*map(slice, range(_CLOSER_LETTERS + 1)))
 
 
@@ -22,7 +24,7 @@ class Sieve:
     def __init__(self, listed: Collection[str], mode: MatchMode) -> None:
         others = other_openings(listed, _CLOSER_LETTERS) if mode == "inflection" else ()
         # A stem may open otherwise than its words, by rules that only Snowball knows.
-        words = [""] if mode == "stem" else [*listed, *others]
+        words = [""] if mode == "stem" or len(listed) > _MOST_WORDS else [*listed, *others]
         self._openings = {word[:_CLOSER_LETTERS] for word in words}
         self._opens_a_form = np.zeros(1 << _LETTERS * _BITS, bool)
         letters = np.array([word.encode(errors="replace") for word in self._openings], "S4")
