@@ -12,7 +12,7 @@ from lscg.rewrite.facts import GRAMMAR_WORDS, changed_fact, lost_words
 from lscg.rewrite.inflection import fitted_synonym
 from lscg.rewrite.replies import read_sentence, read_synonyms, substitutes
 from lscg.rewrite.splicing import outermost, splice
-from lscg.words.normalise import words_of
+from lscg.words.normalise import sentence_key, words_of
 from lscg.words.wordlist import Match, WordList
 
 UNANSWERED = "unanswered"
@@ -22,6 +22,7 @@ _NOTHING = "the model proposed nothing"
 _CUT_OFF = "the model ran out of tokens before it answered; if it reasons first, turn that off"
 _TOO_LONG = "the sentence is too long for the model"
 _REFUSED = "the server refused this sentence"
+_NO_SUCH_FORM = "the list's spelling does not suit this form, which may be another word"
 # Documents are cut far shorter, so only text without spaces, such as encoded data, gets here.
 _MOST_CHARACTERS = 1500
 _MOST_REFUSED = 8
@@ -62,6 +63,8 @@ class Candidates:
         """Of passed candidates and of trials. The search fills it in."""
         self.stopped = len(sentence) > _MOST_CHARACTERS
         self.objection = _TOO_LONG if self.stopped else _NOTHING
+        if self.slots and all(_asks_for_a_spelling(slot.match) for slot in self.slots):
+            self.stopped, self.objection = True, _NO_SUCH_FORM
         self._task = task
         self._rest = task.words.mask(sentence, mask=" ")
         self._refused: list[str] = []
@@ -190,3 +193,9 @@ class Candidates:
             return "says a word twice in a row"
         fact = changed_fact(self.sentence, text, self._task.words)
         return fact and f"changes {fact}"
+
+
+def _asks_for_a_spelling(match: Match) -> bool:
+    """The entry "file name -> filename" wants no synonym for "the file named notes"."""
+    entry, new, text = map(sentence_key, (match.entry, match.replacement or "", match.text))
+    return entry == new != text

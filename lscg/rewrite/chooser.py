@@ -7,6 +7,8 @@ import math
 from collections.abc import Sequence
 from statistics import fmean
 
+from transformers import RobertaForSequenceClassification
+
 from lscg.llm.scoring_models import EntailmentModel, Score, ScoringModel, SurprisalModel
 from lscg.rewrite.meaning import repeated_words
 
@@ -37,6 +39,8 @@ class Chooser:
         self._entailment = EntailmentModel(_ENTAILMENT_MODEL)
         self._second_opinion = EntailmentModel(_SECOND_OPINION)
         self._fluency = SurprisalModel(_FLUENCY_MODEL)
+        # Its checkpoint has a pooler that no classifier uses, which each load would report.
+        RobertaForSequenceClassification._keys_to_ignore_on_load_unexpected = ["pooler"]
         # Now, while the caller can still take another chooser.
         _ = self._entailment.weights, self._second_opinion.weights, self._fluency.weights
 

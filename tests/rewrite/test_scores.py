@@ -89,3 +89,9 @@ def test_a_slip_of_grammar_is_caught_without_a_model_to_score():
 def test_a_least_score_out_of_range_is_refused(score):
     with pytest.raises(LscgError, match="from 0 to 1"):
         Rewriter(["dog"], min_score=score)
+
+
+def test_a_form_that_a_listed_spelling_lacks_goes_to_no_model():
+    engine = engine_knowing({"file named": "document called"})
+    result = rewrite_one("The file named a.", [Entry("file name", "filename")], engine)
+    assert (result.status, engine.requests) == ("masked", [])
