@@ -65,7 +65,7 @@ lint: setup
 	.venv/bin/mypy
 	.venv/bin/lint-imports
 
-PYTEST := OMP_NUM_THREADS=1 .venv/bin/pytest --numprocesses 2 --dist loadfile
+PYTEST := OMP_NUM_THREADS=1 .venv/bin/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 pytest: setup
 	$(PYTEST) -m 'not sglang'

@@ -18,6 +18,11 @@ settings.load_profile("seeded")
 _OUTSIDE = ("LSCG_MIRROR", "LSCG_API_KEY", "LSCG_SGLANG_ENV", "PREFECT_API_URL", "PREFECT_HOME")
 
 
+def pytest_collection_modifyitems(items):
+    # This file takes one process as long as all the others take the second, so it starts first.
+    items.sort(key=lambda item: item.path.name != "test_end_to_end.py")
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _no_outside_services(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
