@@ -9,7 +9,7 @@ ifneq ($(wildcard ../shared/data/mirror),)
 export LSCG_MIRROR ?= $(abspath ../shared/data/mirror)
 endif
 
-.PHONY: setup run studies chat-models rewriters rules demo sglang serve test lint pytest test-long test-sglang bench
+.PHONY: setup run studies chat-models rewriters rules judge ship-judge demo sglang serve test lint pytest test-long test-sglang bench
 
 setup: .venv/.installed
 
@@ -45,6 +45,15 @@ rules: setup
 	.venv/bin/dvc repro studies/rules/dvc.yaml
 	@echo "The figures are in metrics/rules.json, and the next make run adds them to the report."
 
+judge: setup
+	.venv/bin/dvc repro studies/judge/dvc.yaml
+	@echo "The figures are in metrics/rule_judge.json, and the next make run adds them to the report."
+
+# Not a stage: every stage that depends on the library would then wait for the judge.
+ship-judge:
+	cp models/rule_judge/head.safetensors lscg/rules/judge/
+	cp models/rule_judge/adapter.safetensors lscg/focus/rules/
+
 demo: setup
 	.venv/bin/python -m pipeline.commands.demo
 	cd .demo && dvc repro && python -m pipeline.commands.summary
@@ -78,7 +87,7 @@ SGLANG_TESTS ?= tests/sglang
 test-sglang: setup
 	.venv/bin/pytest -m sglang $(SGLANG_TESTS)
 
-BENCHMARKS ?= morphology scanning command documents filters rules engine agreement throughput sglang store
+BENCHMARKS ?= morphology scanning command documents filters rules judge engine agreement throughput sglang store
 
 bench: setup
 	$(if $(filter filters,$(BENCHMARKS)),.venv/bin/dvc repro head late)

@@ -218,3 +218,31 @@ rules:
     strategies:
       simple: {sizes: [1, 5, 20], sentences: 100, temperature: 0}
       one_by_one: {sizes: [1, 5, 20, 1000], sentences: 100, temperature: 0}
+
+# For `make judge` only.
+rule_judge:
+  filter: {stories: 2500, conversations: 70, rank: 256, epochs: 3, learning_rate: 0.0005}
+  head:
+    model: ibm-granite/granite-3.3-2b-instruct
+    layers: [18, 20]
+    stories: 300
+    clauses: 60
+    conversations: 40
+    ridge: 1
+    hidden: 24
+  judges:
+    trained: {stories: 120, terms: 50, stories_among_norms: 200, conversations: 60, guidelines_per_turn: 3}
+    own_answer:
+      model: {name: ibm-granite/granite-3.3-2b-instruct, engine: embedded, max_tokens: 4, concurrency: 32}
+      asked: yes_or_no
+      stories: 40
+      terms: 25
+      stories_among_norms: 0
+      conversations: 0
+    prompted:
+      model: {name: HuggingFaceTB/SmolLM2-1.7B-Instruct, engine: embedded, max_tokens: 32, concurrency: 32}
+      stories: 40
+      terms: 25
+      stories_among_norms: 0
+      conversations: 0
+  seed: 13

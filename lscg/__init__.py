@@ -8,13 +8,15 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from lscg.errors import LscgError
-    from lscg.focus.rules.training import Training
     from lscg.focus.word_filter import WordFilter
+    from lscg.guard.guard import Guard
+    from lscg.guard.wire import GuardError
     from lscg.rewrite.rewriter import Rewrite, Rewriter
     from lscg.rules.checker import RuleChecker
     from lscg.rules.generation import Answer
     from lscg.rules.pool import RulePool
     from lscg.rules.rule import Rule, ScoredRule
+    from lscg.rules.training import Training
     from lscg.rules.verdicts import Verdict
     from lscg.words.entry import Entry, Match
     from lscg.words.lists import ListWarning
@@ -24,6 +26,8 @@ if TYPE_CHECKING:
 __all__ = [
     "Answer",
     "Entry",
+    "Guard",
+    "GuardError",
     "ListWarning",
     "LscgError",
     "Match",
@@ -44,6 +48,8 @@ __all__ = [
 _MODULES = {
     "Answer": "rules.generation",
     "Entry": "words.entry",
+    "Guard": "guard.guard",
+    "GuardError": "guard.wire",
     "ListWarning": "words.lists",
     "LscgError": "errors",
     "Match": "words.entry",
@@ -54,7 +60,7 @@ _MODULES = {
     "RulePool": "rules.pool",
     "ScoredRule": "rules.rule",
     "StreamFilter": "words.streaming",
-    "Training": "focus.rules.training",
+    "Training": "rules.training",
     "Verdict": "rules.verdicts",
     "WordFilter": "focus.word_filter",
     "WordList": "words.wordlist",

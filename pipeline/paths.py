@@ -22,6 +22,7 @@ RUNS = HOME / "data/runs"
 LOGS = HOME / "data/logs"
 SEARCH_PROGRESS = HOME / "data/search"
 RULE_VECTORS = HOME / "data/rule_vectors"
+JUDGE_STATES = HOME / "data/judge_states"
 
 OWN_STRATEGIES = Path("plugins/strategies")
 OWN_MODERATOR_STRATEGIES = Path("plugins/moderator_strategies")
@@ -74,8 +75,15 @@ RULE_CASES = Path("data/rules/cases.parquet")
 RULE_SHORTLISTS = Path("data/rules/shortlists.parquet")
 RULE_TRIALS = Path("data/rules/trials.parquet")
 
+RULE_ADAPTER = Path("models/rule_judge/adapter.safetensors")
+JUDGE_HEAD = Path("models/rule_judge/head.safetensors")
+
 REPORT = Path("reports/report.html")
 HEADLINE = Path("metrics/plots/headline.svg")
+
+
+def origin(name: str) -> Path:
+    return Path(f"data/origins/{name}.yaml")
 
 
 def pool(size: int, *, shared: bool = False) -> Path:

@@ -126,7 +126,9 @@ def _digest(part: str) -> str:
     """Of a folder or module of the library, such as `lscg/focus`."""
     digest, path = hashlib.sha256(), _LIBRARY.parent / part
     for file in sorted([path, *path.rglob("*")]):
-        if file.suffix in (".py", ".j2") and not file.is_relative_to(_LIBRARY / "experiment"):
+        if file.suffix in (".py", ".j2", ".txt", ".safetensors") and not file.is_relative_to(
+            _LIBRARY / "experiment"
+        ):
             digest.update(file.read_bytes())
     return digest.hexdigest()
 

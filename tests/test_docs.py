@@ -33,6 +33,18 @@ def test_the_examples_of_rules_run_as_printed_with_the_default_encoders(monkeypa
     assert (result.attempted > 3, result.failed) == (True, 0)
 
 
+@pytest.mark.slow
+def test_the_judges_examples_are_right_as_printed(monkeypatch, capsys):
+    monkeypatch.chdir(ROOT / "docs/examples")
+    page = (ROOT / "docs/rules.md").read_text(encoding="utf-8")
+    examples = re.findall(r"\$ lscg (check .*?)\n(.*?)```", page, re.DOTALL)
+    assert len(examples) == 2
+    for command, printed in examples:
+        assert main(shlex.split(command)) == 1
+        output, errors = capsys.readouterr()
+        assert output + errors.splitlines(keepends=True)[-1] == printed
+
+
 def anchors(page):
     headings = re.findall(r"(?m)^#+ (.*)", page.read_text(encoding="utf-8"))
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}

@@ -10,9 +10,10 @@ from pipeline.params import BUILT_IN_FILTERS
 from tests.support import ROOT
 
 FILES = ("dvc.yaml", "studies/dvc.yaml", "studies/chat/dvc.yaml", "studies/rules/dvc.yaml")
+JUDGE_FILE = "studies/judge/dvc.yaml"
 STAGES = {
     f"{file}:{name}": stage.get("do", stage)
-    for file in FILES
+    for file in (*FILES, JUDGE_FILE)
     for name, stage in YAML(typ="safe", pure=True).load(ROOT / file)["stages"].items()
 }
 PACKAGES = ("lscg", "pipeline", "flows")
@@ -58,7 +59,9 @@ def commands(stage):
         if name == "pipeline.stages":
             name, *arguments = arguments
             module = f"pipeline.stages.{name}"
-        if name == "shortlist":
+        if name == "rules.measure":
+            yield name, module, []
+        elif name == "shortlist":
             yield name, module, [f"pipeline.filters.{own}" for own in BUILT_IN_FILTERS]
         else:
             tasks = [f"pipeline.tasks.{task.replace('-', '_')}" for task in arguments]
@@ -111,6 +114,7 @@ def test_a_stage_depends_on_the_parameters_it_reads(name):
     read = set(re.findall(r"(?<![\w.])params\.(?!yaml|filter)(\w+(?:\.\w+)?)", source))
     # A task's own entry is passed to its module.
     declared = [key for key in STAGES[name].get("params", []) if key != "tasks.${key}"]
+    declared = [key.removesuffix(".${key}") for key in declared]
     # The judge has a stage of its own, an extraction has no interval, and a part has its models.
     read -= {
         "dvc.yaml:moderator": {"judge"},

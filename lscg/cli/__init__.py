@@ -17,7 +17,8 @@ _COMMANDS = {
     "rewrite": "print a text with its banned words rewritten",
     "focus": "shortlist the rules that bind each line of a text",
     "generate": "do a task under a pool of rules",
-    "train": "fit the rule filter to labelled pairs of text and rule",
+    "guard": "serve a proxy that keeps a chat server's replies within words and rules",
+    "train": "fit the rule filter and the judge to labelled pairs of text and rule",
 }
 _EXPERIMENT_COMMANDS = {
     "init": "write a folder in which `dvc repro` runs the experiments",

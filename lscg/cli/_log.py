@@ -14,15 +14,20 @@ class _Notifier(logging.Handler):
         notify(("warning: " if record.levelno >= logging.WARNING else "") + record.getMessage())
 
 
-@contextmanager
-def log_shown() -> Iterator[None]:
-    """Warnings, and on a terminal the progress too."""
+def show_log(level: int) -> logging.Handler:
     if not sys.stderr.isatty():
         os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
     logger, handler = logging.getLogger("lscg"), _Notifier()
-    logger.setLevel(logging.INFO if sys.stderr.isatty() else logging.WARNING)
+    logger.setLevel(level)
     logger.addHandler(handler)
+    return handler
+
+
+@contextmanager
+def log_shown() -> Iterator[None]:
+    """Warnings, and on a terminal the progress too."""
+    handler = show_log(logging.INFO if sys.stderr.isatty() else logging.WARNING)
     try:
         yield
     finally:
-        logger.removeHandler(handler)
+        logging.getLogger("lscg").removeHandler(handler)

@@ -2,12 +2,12 @@
 
 import argparse
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from lscg.cli._console import printable
-from lscg.errors import LscgError
 
 if TYPE_CHECKING:
     from lscg.rules.pool import RulePool
@@ -37,7 +37,7 @@ def add_rule_arguments(
         type=Path,
         action="append",
         required=required,
-        help="rules in prose: text, Markdown, CSV, TSV, xlsx, JSON or YAML",
+        help="rules in prose: text, Markdown, CSV, TSV, xlsx, JSON or YAML; repeatable",
     )
     group.add_argument(
         "--rules-column",
@@ -62,14 +62,27 @@ def add_rule_arguments(
     group.add_argument("--no-rerank", action="store_true", help="faster, and a little worse")
 
 
+def add_threshold_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--threshold",
+        metavar="P",
+        type=_probability,
+        help="a rule is violated from this probability up (default: 0.5, or the checkpoint's)",
+    )
+
+
+def _probability(text: str) -> float:
+    with suppress(ValueError):
+        if 0 <= float(text) <= 1:
+            return float(text)
+    raise argparse.ArgumentTypeError(f"{text!r} is not a probability from 0 to 1")
+
+
 def pool_from(args: argparse.Namespace) -> "RulePool":
     from lscg.rules.pool import RulePool
 
-    # argparse would keep only the last, and the others' rules would go unchecked.
-    if len(args.rules) > 1:
-        raise LscgError("--rules takes one file, since ids are positions in it: join the files")
     return RulePool.from_file(
-        args.rules[0],
+        args.rules,
         column=args.rules_column,
         checkpoint=getattr(args, "checkpoint", None),
         encoders=args.encoder,
@@ -97,4 +110,9 @@ def verdict_as_text(verdict: "Verdict") -> str:
 
 
 def verdict_as_json(verdict: "Verdict") -> dict[str, object]:
-    return rule_as_json(verdict.rule) | {"status": verdict.status, "reason": verdict.reason}
+    return rule_as_json(verdict.rule) | {
+        "status": verdict.status,
+        "reason": verdict.reason,
+        "probability": None if verdict.probability is None else round(verdict.probability, 4),
+        "applies": verdict.applies,
+    }

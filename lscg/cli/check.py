@@ -15,7 +15,7 @@ from lscg.cli._jsonl_input import findings_in_field
 from lscg.cli._models import add_model_arguments
 from lscg.cli._records import Texts, lines_of
 from lscg.cli._report import Tally, formatter
-from lscg.cli._rules import add_rule_arguments
+from lscg.cli._rules import add_rule_arguments, add_threshold_argument
 from lscg.cli._words import add_word_list_arguments, optional_word_list
 from lscg.documents.formats import format_of
 from lscg.errors import LscgError
@@ -25,7 +25,10 @@ from lscg.words.wordlist import WordList
 if TYPE_CHECKING:
     from lscg.cli._rule_check import RuleCheck
 
-_RULE_FLAGS = ("rules_column", "checkpoint", "encoder", "no_rerank", "llm", "model", "request")
+_RULE_FLAGS = (
+    *("rules_column", "checkpoint", "encoder", "no_rerank", "conversations", "threshold"),
+    *("llm", "model", "request"),
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -43,6 +46,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     part.add_argument(
         "--prose", action="store_true", help="check no code, addresses, keys or markup for words"
     )
+    part.add_argument(
+        "--conversations",
+        action="store_true",
+        help='judge each assistant turn by the rules, in JSON Lines of {"messages": [...]}',
+    )
+    add_threshold_argument(parser)
     add_document_arguments(parser)
     parser.add_argument(
         "--exclude",
@@ -88,7 +97,7 @@ def run(args: argparse.Namespace) -> int:
             fail(error)
         tally.with_matches += tally.matches > before
         if rules:
-            rules.report(name, texts)
+            rules.report(name, rules.places(name, texts, fail))
     sys.stdout.flush()
     if rules and rules.models.error:
         fail(rules.models.error)
@@ -140,7 +149,7 @@ def _findings_in(
         texts += [(line.line, line.raw.rstrip("\r\n")) for line in lines_of(chunks, name)]
     if not words:
         return ()
-    format_ = format_of(name, args.input_format)
+    format_ = format_of(name, "jsonl" if args.conversations else args.input_format)
     if args.prose:
         return findings_in_prose(words, chunks, name, format_)
     return findings_in_text(words, chunks, is_json=format_.is_json)

@@ -8,6 +8,7 @@ from lscg.cli._log import log_shown
 from lscg.cli._models import add_model_arguments
 from lscg.cli._rules import (
     add_rule_arguments,
+    add_threshold_argument,
     at_least,
     pool_from,
     rule_as_json,
@@ -28,6 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_rule_arguments(parser, k=5)
     add_word_list_arguments(parser, required=False)
     add_model_arguments(parser)
+    add_threshold_argument(parser)
     parser.add_argument(
         "--revisions", metavar="N", type=at_least(0), default=2, help="the most to try (default 2)"
     )
@@ -52,6 +54,7 @@ def run(args: argparse.Namespace) -> int:
             words=words,
             revisions=args.revisions,
             max_tokens=args.max_tokens,
+            threshold=args.threshold,
         )
     shown = "\n".join(map(printable, answer.text.split("\n")))
     print(_as_json(args.task, answer) if args.format == "jsonl" else shown, flush=True)

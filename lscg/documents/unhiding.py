@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator
 from lscg.documents.literals import COLOUR
 from lscg.words.wordlist import Match, WordList
 
-JSON_ESCAPE = r"\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|\\u[0-9a-fA-F]{4}|\\[\"\\/bfnrt]"
+_SURROGATE_PAIR = r"\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}"
+JSON_ESCAPE = _SURROGATE_PAIR + r"|\\u[0-9a-fA-F]{4}|\\[\"\\/bfnrt]"
 # These keep the length, since the matcher reads through invisible characters.
 _FOR_COLOUR, _REST_OF_ESCAPE = "\N{INVISIBLE SEPARATOR}", "\N{INVISIBLE PLUS}"
 

@@ -1,9 +1,10 @@
 """A network's weights as safetensors, with the checkpoint format and the encoder's name."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import safetensors
 import safetensors.torch
@@ -25,19 +26,32 @@ _UNREADABLE = (
 )
 
 
+Tensors = dict[str, Tensor]
+
+
 def weights_as_bytes(network: nn.Module, encoder: str, version: int = FORMAT_VERSION) -> bytes:
-    metadata = {"format_version": version, "encoder": encoder}
-    weights = {name: tensor.cpu() for name, tensor in network.state_dict().items()}
+    return tensors_as_bytes(network.state_dict(), {"format_version": version, "encoder": encoder})
+
+
+def tensors_as_bytes(tensors: Mapping[str, Tensor], metadata: Mapping[str, Any]) -> bytes:
+    weights = {name: tensor.cpu().contiguous() for name, tensor in tensors.items()}
     return safetensors.torch.save(weights, {_METADATA_KEY: json.dumps(metadata)})
 
 
 @contextmanager
-def reading_weights(path: Path, kind: str) -> Iterator[tuple[str, dict[str, Tensor]]]:
-    """The encoder's name and the weights. Weights that don't fit are reported as not of `kind`."""
+def reading_weights(path: Path, kind: str) -> Iterator[tuple[str, Tensors]]:
+    """The encoder's name and the weights."""
+    with reading_tensors(path, kind, FORMAT_VERSION) as (metadata, weights):
+        yield metadata["encoder"], weights
+
+
+@contextmanager
+def reading_tensors(path: Path, kind: str, newest: int) -> Iterator[tuple[dict[str, Any], Tensors]]:
+    """The metadata and the weights. Weights that don't fit are reported as not of `kind`."""
     try:
         with safetensors.safe_open(path, framework="pt") as file:
             metadata = json.loads((file.metadata() or {})[_METADATA_KEY])
-        check_format(path, "checkpoint", metadata["format_version"], FORMAT_VERSION)
-        yield metadata["encoder"], safetensors.torch.load_file(path)
+        check_format(path, "checkpoint", metadata["format_version"], newest)
+        yield metadata, safetensors.torch.load_file(path)
     except _UNREADABLE as error:
         raise LscgError(f"cannot read {path} as {kind}: {first_line(error)}") from error

@@ -1,6 +1,7 @@
 """Reading a verdict or a list of words out of a reply. `None` means that it gave none."""
 
 import re
+from collections.abc import Sequence
 
 _TAGGED = re.compile(r"<answer>((?:(?!<answer>).)*?)</answer>", re.DOTALL | re.IGNORECASE)
 _JSON_ANSWER = re.compile(r'\{\s*"answer"\s*:([^{}]*)\}')
@@ -9,6 +10,10 @@ _LIST_SEPARATOR = re.compile(r"[,;\n]")
 _CONCLUSION = re.compile(
     r"""(?:^|[.!\n]|\banswer(?: is:?|:))[ *"']*(true|false|yes|no)[.!*"']*\Z""", re.IGNORECASE
 )
+# Any other mark may hedge or negate the word.
+_PLAIN = r"""[\s"'*`.!]*+"""
+_OPENING, _CLOSING = r'(?:<answer>|\{\s*"answer"\s*:|verdict:)?', r"(?:</answer>|\})?"
+_PLAIN_CHOICE = re.compile(rf"{_OPENING}{_PLAIN}(\w+){_PLAIN}{_CLOSING}")
 _DECORATION = " \t\r\n\"'`*.!-[]"
 _VERDICTS = {"true": True, "false": False}
 
@@ -26,6 +31,12 @@ def parse_verdict(text: str) -> bool | None:
         as_json = _JSON_ANSWER.fullmatch(visible)
         answer = as_json[1] if as_json else visible
     return _VERDICTS.get(answer.strip(_DECORATION).lower())
+
+
+def plain_choice(text: str, choices: Sequence[str]) -> str | None:
+    """The choice that is the whole reply: alone, in answer tags, or in a server's JSON."""
+    found = _PLAIN_CHOICE.fullmatch(without_thinking(text).lower())
+    return next((own for own in choices if found and found[1] == own.lower()), None)
 
 
 def parse_probability(text: str) -> float | None:

@@ -42,13 +42,13 @@ class Connections:
         self._headers = address.headers(api_key)
         # Looked up once: aiohttp's `trust_env` would do it on another thread for every request.
         proxy = address.proxy
-        certificates = _certificates() if address.url.scheme == "https" else True
+        trusted = certificates() if address.url.scheme == "https" else True
         self.slots = asyncio.Semaphore(concurrency)
         self._loop = asyncio.new_event_loop()
         # Not an executor, whose threads would hold up Ctrl-C until a reply comes.
         thread = Thread(target=_run, args=[self._loop], daemon=True)
         thread.start()
-        self._session = self.start(_session(proxy, certificates)).result()
+        self._session = self.start(_session(proxy, trusted)).result()
         weakref.finalize(self, _close, self._session, self._loop, thread)
 
     def start(self, work: Coroutine[Any, Any, Result]) -> Future[Result]:
@@ -99,12 +99,12 @@ def _run(loop: asyncio.AbstractEventLoop) -> None:
         loop.run_forever()
 
 
-async def _session(proxy: URL | None, certificates: ssl.SSLContext | bool) -> aiohttp.ClientSession:
-    connector = aiohttp.TCPConnector(limit=0, ssl=certificates)
+async def _session(proxy: URL | None, trusted: ssl.SSLContext | bool) -> aiohttp.ClientSession:
+    connector = aiohttp.TCPConnector(limit=0, ssl=trusted)
     return aiohttp.ClientSession(connector=connector, proxy=proxy, max_field_size=_LONGEST_HEADER)
 
 
-def _certificates() -> ssl.SSLContext:
+def certificates() -> ssl.SSLContext:
     """certifi's by default, since some builds of Python can't find the system's."""
     file, folder = os.environ.get("SSL_CERT_FILE"), os.environ.get("SSL_CERT_DIR")
     try:

@@ -13,6 +13,7 @@ from typing import Any
 
 from lscg.errors import LscgError
 from lscg.llm import openai_format
+from lscg.llm.answers import plain_choice
 from lscg.llm.bans import texts_to_tokenise, tokens_to_suppress
 from lscg.llm.client import NO_SUCH_ROUTE, Client
 from lscg.llm.fields import Fields
@@ -150,13 +151,14 @@ class HttpEngine:
         if not served.is_sglang and openai_format.was_cut(request, reply.prompt_tokens):
             self._warn("cut a prompt, which counts as too long: raise its context length")
             return Reply("", TOO_LONG, reply.prompt_tokens, 0, latency_s)
-        if not (request.weighed and reply.finish_reason == STOP):
+        # In "not followed", the chance of the last word says nothing.
+        is_plain = request.weighed and plain_choice(reply.text, request.choices)
+        if not (is_plain and reply.finish_reason == STOP):
             return reply
-        probability = openai_format.first_choices_probability(response.content, request.choices)
-        if probability is None:
+        if not (shares := openai_format.shares_of_choices(response.content, request.choices)):
             self._warn("gives no log-probabilities, so each of its answers counts as certain")
             return reply
-        return replace(reply, text=repr(probability))
+        return replace(reply, text=repr(shares[0]), shares=shares)
 
     async def _tokens_to_suppress(self, banned: Sequence[str], served: ServedModel) -> set[int]:
         if not (served.is_sglang and (texts := texts_to_tokenise(banned))):

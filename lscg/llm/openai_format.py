@@ -213,7 +213,7 @@ def read_reply(body: bytes, latency_s: float, max_tokens: object = None) -> Repl
     return reply
 
 
-def first_choices_probability(body: bytes, choices: Sequence[str]) -> float | None:
+def shares_of_choices(body: bytes, choices: Sequence[str]) -> tuple[float, ...]:
     """Read at the token that opens the answer, in a reply that `read_reply` took."""
 
     def opened_by(token: _Token) -> str | None:
@@ -224,14 +224,15 @@ def first_choices_probability(body: bytes, choices: Sequence[str]) -> float | No
     try:
         tokens = _Logprobs.model_validate(json.loads(body)["choices"][0].get("logprobs")).content
     except ValueError:
-        return None
+        return ()
     # The last, since thinking may come before the answer.
     answer = next(filter(opened_by, reversed(tokens)), None)
     shares = dict.fromkeys(choices, 0.0)
     for token in answer.top_logprobs if answer else ():
         if (choice := opened_by(token)) and token.logprob is not None and token.logprob <= 1:
             shares[choice] += math.exp(token.logprob)
-    return shares[choices[0]] / total if (total := sum(shares.values())) else None
+    total = sum(shares.values())
+    return tuple(share / total for share in shares.values()) if total else ()
 
 
 def _one_of(choices: tuple[str, ...]) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """The one protocol between strategies and language models."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol
 
 from lscg.seeding import stable_hash
@@ -61,6 +61,8 @@ class Reply:
     """Thinking that the server returned apart from the text."""
     cached_tokens: int = 0
     """The prompt's tokens that a server says it found in its prefix cache."""
+    shares: tuple[float, ...] = field(default=(), compare=False)
+    """Of a weighed request, each choice's probability. A store keeps only the first, as text."""
 
 
 class Engine(Protocol):

@@ -6,6 +6,7 @@ The pipeline's judge uses other models, so that no rewrite is chosen by the mode
 import math
 from collections.abc import Sequence
 from statistics import fmean
+from threading import Lock
 
 from transformers import RobertaForSequenceClassification
 
@@ -36,6 +37,8 @@ class Chooser:
     """Set on validation sentences: `threshold.min_score` in metrics/rewriters.json."""
 
     def __init__(self) -> None:
+        # A tokenizer serves one thread at a time.
+        self._in_use = Lock()
         self._entailment = EntailmentModel(_ENTAILMENT_MODEL)
         self._second_opinion = EntailmentModel(_SECOND_OPINION)
         self._fluency = SurprisalModel(_FLUENCY_MODEL)
@@ -45,10 +48,11 @@ class Chooser:
         _ = self._entailment.weights, self._second_opinion.weights, self._fluency.weights
 
     def scores(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
-        first = _meanings(self._entailment, pairs)
-        second = _meanings(self._second_opinion, [p for p in pairs if first[p] >= _HOPELESS])
-        # The line break gives the first word something to follow.
-        nats = _scored(self._fluency, [(f"\n{text}",) for pair in pairs for text in pair])
+        with self._in_use:
+            first = _meanings(self._entailment, pairs)
+            second = _meanings(self._second_opinion, [p for p in pairs if first[p] >= _HOPELESS])
+            # The line break gives the first word something to follow.
+            nats = _scored(self._fluency, [(f"\n{text}",) for pair in pairs for text in pair])
         surprisals = {text[1:]: value for (text,), value in nats.items()}
         return [
             fmean(own[old, new] for own in (first, second) if (old, new) in own)

@@ -2,6 +2,7 @@
 
 import logging
 import math
+import threading
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from importlib.util import find_spec
@@ -19,6 +20,7 @@ from lscg.rewrite.search import Repair, Settings, repair
 
 DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 _LOCAL_PACKAGES = ("torch", "transformers")
+_CONCURRENCY, _SHARED_CONCURRENCY = 8, 512
 
 logger = logging.getLogger(__name__)
 
@@ -33,7 +35,14 @@ class Models:
         fields: Mapping[str, Any] | None = None,
         timeout_s: float = DEFAULT_TIMEOUT_S,
         min_score: float | None = None,
+        *,
+        is_shared: bool = False,
     ) -> None:
+        """Threads may share one that asks a server. `is_shared` gives them enough connections."""
+        self.is_embedded = url is None
+        self.is_default = url is None and model is None
+        self._concurrency = _SHARED_CONCURRENCY if is_shared else _CONCURRENCY
+        self._of_thread, self._loading = threading.local(), threading.Lock()
         self._url, self._model, self._timeout_s = url, model, timeout_s
         self._fields = checked_fields({} if fields is None else fields)
         # A mistake in these is the caller's, so it is raised now and not blamed on a text.
@@ -44,12 +53,23 @@ class Models:
             embedded_variables(self._fields)
         else:
             Address(url)
-        self.error: LscgError | None = None
-        """What stopped the engine during the last `repair`."""
+
+    @property
+    def error(self) -> LscgError | None:
+        """What stopped the engine during this thread's last `repair`."""
+        return getattr(self._of_thread, "error", None)
+
+    @error.setter
+    def error(self, error: LscgError | None) -> None:
+        self._of_thread.error = error
 
     def repair(self, tasks: Sequence[Task]) -> list[Repair]:
         self.error = None
-        return repair(tasks, self, lambda: self._meaning, self._settings)
+        return repair(tasks, self, self._loaded_meaning, self._settings)
+
+    def _loaded_meaning(self) -> Meaning:
+        with self._loading:
+            return self._meaning
 
     @property
     def context_window(self) -> int | None:
@@ -74,6 +94,7 @@ class Models:
                 self._model,
                 api_key=api_key_for(self._url),
                 fields=self._fields,
+                concurrency=self._concurrency,
                 timeout_s=self._timeout_s,
                 longest_wait_s=self._timeout_s,
             )

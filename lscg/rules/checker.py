@@ -6,18 +6,23 @@ from typing import Any
 
 from lscg.llm import DEFAULT_TIMEOUT_S
 from lscg.rewrite.models import Models
+from lscg.rules.cases import Subject, replies_in, shortlisted
+from lscg.rules.conversation import turns_of
 from lscg.rules.generation import Answer, write_answer
-from lscg.rules.pool import RulePool, shortlists
-from lscg.rules.verdicts import Verdict, ask_verdicts
+from lscg.rules.judges import judge_for
+from lscg.rules.pool import RulePool
+from lscg.rules.verdicts import Verdict, ask_verdicts, checked_threshold
 from lscg.words.wordlist import WordList
 
 logger = logging.getLogger(__name__)
 
 
 class RuleChecker:
-    """Has a language model judge the `k` rules that `pool` shortlists for a text, one at a time.
+    """Judges a text by the `k` rules that `pool` shortlists for it, one at a time.
 
-    `llm` is the address of an OpenAI-compatible server; without one, `model` runs in this process.
+    The trained judge decides, unless you name another: `llm` is the address of an OpenAI-compatible
+    server, and without one, `model` runs in this process. A rule is violated from the probability
+    `threshold` up, whose default is the judge's own.
     `request` has fields to add to each request, where None removes one. `timeout` is the longest
     wait for one of a server's replies, in seconds.
     This guarantees nothing: the shortlist can miss a rule, and the model can misjudge one.
@@ -32,24 +37,29 @@ class RuleChecker:
         k: int = 5,
         request: Mapping[str, Any] | None = None,
         timeout: float = DEFAULT_TIMEOUT_S,
+        threshold: float | None = None,
     ) -> None:
         self._pool = pool
         self._models = Models(llm, model, request, timeout)
-        self._k = k
+        self._k, self._threshold = k, checked_threshold(threshold)
 
     def check(self, text: str) -> list[Verdict]:
-        """An error of the model or the server is logged, and leaves its rules undecided."""
+        """A verdict on each shortlisted rule.
+
+        An error of the model or the server is logged, and leaves its rules undecided.
+        """
         return self.check_many([text])[0]
 
     def check_many(self, texts: Iterable[str]) -> list[list[Verdict]]:
         """The same as `check` on each, but faster."""
         if isinstance(texts, str):
             raise TypeError("check_many takes a list of texts; check takes one")
-        texts, self._models.error = list(texts), None
-        verdicts = ask_verdicts(self._models, texts, shortlists(self._pool, texts, self._k))
-        if self._models.error:
-            logger.warning("%s", self._models.error)
-        return verdicts
+        return self._verdicts(list(map(Subject, texts)))
+
+    def check_conversation(self, messages: Iterable[Mapping[str, Any]]) -> dict[int, list[Verdict]]:
+        """The verdicts on each assistant turn, by its index in OpenAI's `messages`."""
+        replies = replies_in(turns_of(messages))
+        return dict(zip(replies, self._verdicts(list(replies.values())), strict=True))
 
     def generate(
         self,
@@ -72,7 +82,16 @@ class RuleChecker:
             words=words,
             revisions=revisions,
             max_tokens=max_tokens,
+            threshold=self._threshold,
         )
         if self._models.error:
             logger.warning("%s", self._models.error)
         return answer
+
+    def _verdicts(self, subjects: list[Subject]) -> list[list[Verdict]]:
+        self._models.error = None
+        cases = shortlisted(self._pool, subjects, self._k)
+        verdicts = ask_verdicts(judge_for(self._pool, self._models), cases, self._threshold)
+        if self._models.error:
+            logger.warning("%s", self._models.error)
+        return verdicts

@@ -1,6 +1,8 @@
 """The paper's Figure 1: answer under a shortlist, check against the pool, and revise."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain
 from pathlib import Path
 
@@ -11,7 +13,10 @@ from lscg.llm.answers import without_thinking
 from lscg.llm.protocol import LENGTH, REFUSED, TOO_LONG, Request
 from lscg.rewrite.documents import revise
 from lscg.rewrite.models import Models
-from lscg.rules.pool import RulePool, shortlists
+from lscg.rules.cases import Case, Subject, under
+from lscg.rules.judges import judge_for
+from lscg.rules.pool import RulePool, Rules, shortlists
+from lscg.rules.question import Turn
 from lscg.rules.rule import Rule
 from lscg.rules.verdicts import Verdict, ask_verdicts
 from lscg.rules.wording import encodable
@@ -49,6 +54,7 @@ def write_answer(
     words: WordList | None,
     revisions: int,
     max_tokens: int,
+    threshold: float | None = None,
 ) -> Answer:
     """The draft with the fewest rules unresolved. A later failure keeps the drafts so far."""
     if not task.strip():
@@ -57,6 +63,9 @@ def write_answer(
         raise LscgError("revisions must be at least 0, and max_tokens at least 1")
     template = jinja2.Template(_TEMPLATE.read_text(encoding="utf-8"), trim_blocks=True)
     [rules] = shortlists(pool, [task], k)
+    # The trained judge has learnt to judge a reply after its request, and a prompted one has not.
+    before = (Turn("user", encodable(task)),) if models.is_default else None
+    judge = partial(ask_verdicts, judge_for(pool, models), threshold=threshold)
     shortlist, drafts = tuple(rules), list[Answer]()
     for number in range(revisions + 1):
         broken = [[own.rule for own in d.verdicts if own.status == "violated"] for d in drafts]
@@ -82,15 +91,22 @@ def write_answer(
         # Before the check, so that the verdicts are about the text that is returned.
         answer = _without_words(answer, words, models) if words else answer
         rules |= shortlists(pool, [answer.text], k)[0]
-        drafts = _judged([*drafts, answer], rules, models)
+        drafts = _judged([*drafts, answer], rules, before, judge)
     best = min(drafts, key=lambda own: (len(own.unresolved), own.masked, own.truncated))
     return replace(best, revisions=len(drafts) - 1)
 
 
-def _judged(drafts: list[Answer], rules: dict[Rule, str], models: Models) -> list[Answer]:
+def _judged(
+    drafts: list[Answer],
+    rules: Rules,
+    before: tuple[Turn, ...] | None,
+    judge: Callable[[list[Case]], list[list[Verdict]]],
+) -> list[Answer]:
     """Each draft with a verdict on every rule so far, so that all are compared on the same."""
     lacking = [dict(list(rules.items())[len(draft.verdicts) :]) for draft in drafts]
-    verdicts = ask_verdicts(models, [draft.text for draft in drafts], lacking)
+    verdicts = judge(
+        [under(own, Subject(d.text, before)) for d, own in zip(drafts, lacking, strict=True)]
+    )
     return [
         replace(draft, verdicts=(*draft.verdicts, *new))
         for draft, new in zip(drafts, verdicts, strict=True)

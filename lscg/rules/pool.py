@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from importlib.util import find_spec
@@ -13,14 +13,20 @@ import numpy as np
 
 from lscg.errors import LscgError
 from lscg.rules.rule import Rule, ScoredRule
-from lscg.rules.wording import encodable, stated
+from lscg.rules.wording import copy_key, encodable, stated
 
 if TYPE_CHECKING:
+    from lscg.focus.protocol import Vectors
     from lscg.focus.rules.index import RuleIndex
-    from lscg.focus.rules.training import Training
+    from lscg.rules.judge.head import Head
+    from lscg.rules.training import Training
 
 FilePath = str | os.PathLike[str]
+Rules = dict[Rule, str]
+"""Each with its wording for a model."""
 
+# How much what a turn answers counts for its shortlist, beside the turn itself.
+_CONTEXT_WEIGHT = 0.5
 _LOCAL_PACKAGES = ("torch", "sentence_transformers", "bm25s", "platformdirs")
 
 
@@ -43,6 +49,8 @@ class RulePool:
             raise TypeError("rules takes a list of rules; RulePool.from_file reads a file")
         self._rules = _identified(rules)
         self._stated = dict(zip(self._rules, stated(self._rules), strict=True))
+        self._copy_keys = list(map(copy_key, self._rules))
+        self._always = [at for at, rule in enumerate(self._rules) if rule.always]
         self._checkpoint = None if checkpoint is None else Path(checkpoint)
         if self._checkpoint and not self._checkpoint.is_file():
             raise LscgError(f"there is no checkpoint {self._checkpoint}")
@@ -52,17 +60,18 @@ class RulePool:
     @classmethod
     def from_file(
         cls,
-        path: FilePath,
+        path: FilePath | Iterable[FilePath],
         *,
         column: str | None = None,
         checkpoint: FilePath | None = None,
         encoders: Iterable[str] | None = None,
         rerank: bool = True,
     ) -> Self:
-        """Read rules in any format of docs/rules.md."""
-        from lscg.rules.files import read_rules
+        """Read a file of rules, or several, in any format of docs/rules.md."""
+        from lscg.rules.files import read_all_rules
 
-        rules = read_rules(Path(path), column=column)
+        paths = [path] if isinstance(path, str | os.PathLike) else path
+        rules = read_all_rules(list(map(Path, paths)), column=column)
         return cls(rules, checkpoint=checkpoint, encoders=encoders, rerank=rerank)
 
     @property
@@ -76,65 +85,101 @@ class RulePool:
         return f"<RulePool of {len(self):,} rules>"
 
     def focus(self, text: str, *, k: int = 10) -> list[ScoredRule]:
-        """The `k` rules most likely to bind the text, best first. A blank text has none."""
+        """The `k` rules most likely to bind the text and those that are always on, best first.
+
+        Of a rule's copies, only the best is given. A blank text has no rules.
+        """
         return self.focus_many([text], k=k)[0]
 
     def focus_many(self, texts: Iterable[str], *, k: int = 10) -> list[list[ScoredRule]]:
         """The same as `focus` on each, but faster."""
         if isinstance(texts, str):
             raise TypeError("focus_many takes a list of texts; focus takes one")
-        if k < 1:
-            raise LscgError(f"k must be at least 1, not {k}")
-        texts = [encodable(text).strip() for text in texts]
-        asked = [text for text in dict.fromkeys(texts) if text]
-        shortlists = {
-            text: [
-                ScoredRule(self._rules[at], float(scores[at]))
-                for at in np.argsort(-scores, kind="stable")[:k].tolist()
-            ]
-            for text, scores in zip(asked, self._index.scores(asked) if asked else (), strict=True)
-        }
-        return [list(shortlists.get(text, ())) for text in texts]
+        texts = list(texts)
+        return self._focus(texts, [""] * len(texts), k)
 
     def train(
-        self, pairs: Iterable[tuple[str, str]], checkpoint: FilePath, *, seed: int = 0
+        self,
+        pairs: Iterable[tuple[str, str]],
+        checkpoint: FilePath,
+        *,
+        seed: int = 0,
+        verdicts: Iterable[tuple[str, str, str]] = (),
     ) -> "Training":
         """Learn from texts, each with the id or the text of a rule that binds it.
 
-        Writes `checkpoint`, uses it from now on, and returns the recall on held-out texts.
+        `verdicts` fit the judge too: each is a text, a rule, and "violated", "satisfied" or
+        "unrelated". Writes `checkpoint`, uses it from now on, and returns how held-out texts fare.
         """
-        from lscg.focus.rules.training import train_filter
-        from lscg.rules.labelled_pairs import labelled
+        from lscg.rules.training import train
 
-        examples = labelled(pairs, self._rules)
-        return train_filter(lambda: self._index, examples, Path(checkpoint), seed=seed)
+        training = train(lambda: self._index, self._stated, pairs, verdicts, Path(checkpoint), seed)
+        self._checkpoint = Path(checkpoint)
+        vars(self).pop("_head", None)
+        return training
+
+    def _focus(self, texts: list[str], contexts: list[str], k: int) -> list[list[ScoredRule]]:
+        if k < 1:
+            raise LscgError(f"k must be at least 1, not {k}")
+        pairs = [
+            (encodable(text).strip(), encodable(context).strip())
+            for text, context in zip(texts, contexts, strict=True)
+        ]
+        asked = [pair for pair in dict.fromkeys(pairs) if pair[0]]
+        queries = [query for pair in asked for query in pair if query]
+        scores = self._index.scores(queries) if queries else iter(())
+        found = {
+            pair: self._best(next(scores) + (_CONTEXT_WEIGHT * next(scores) if pair[1] else 0), k)
+            for pair in asked
+        }
+        return [list(found.get(pair, ())) for pair in pairs]
+
+    def _best(self, scores: "Vectors", k: int) -> list[ScoredRule]:
+        chosen = {self._copy_keys[at]: at for at in reversed(self._always)}
+        wanted = len(chosen) + k
+        for at in np.argsort(-scores, kind="stable").tolist():
+            chosen.setdefault(self._copy_keys[at], at)
+            if len(chosen) == wanted:
+                break
+        best_first = sorted(chosen.values(), key=lambda at: (-scores[at], at))
+        return [ScoredRule(self._rules[at], float(scores[at])) for at in best_first]
+
+    @cached_property
+    def _head(self) -> "Head":
+        from lscg.rules.judge.head import head_in
+
+        return head_in(self._checkpoint)
 
     @cached_property
     def _index(self) -> "RuleIndex":
         if not all(map(find_spec, _LOCAL_PACKAGES)):
             raise LscgError("rules need torch: in lscg's folder, run `pip install '.[local]'`")
-        from lscg.focus.rules.adapter import load_adapter
+        from lscg.focus.rules.adapter import load_adapter, shipped_adapter
         from lscg.focus.rules.encoders import DEFAULT_ENCODERS, Ensemble
         from lscg.focus.rules.index import RuleIndex
         from lscg.focus.rules.vector_cache import DiskCache, default_folder
 
-        adapter = load_adapter(self._checkpoint) if self._checkpoint else None
+        own = load_adapter(self._checkpoint) if self._checkpoint else None
         encoder = Ensemble(self._encoders or DEFAULT_ENCODERS)
         return RuleIndex(
             list(self._stated.values()),
             encoder,
             rule_encoder=DiskCache(encoder, default_folder()),
             rerank=self._rerank,
-            adapter=adapter,
+            adapter=own or shipped_adapter(encoder),
         )
 
 
-def shortlists(pool: RulePool, texts: Iterable[str], k: int) -> list[dict[Rule, str]]:
-    """Each text's rules, with their wording for a model."""
-    return [
-        {scored.rule: pool._stated[scored.rule] for scored in own}
-        for own in pool.focus_many(texts, k=k)
-    ]
+def shortlists(
+    pool: RulePool, texts: Sequence[str], k: int, contexts: Sequence[str] | None = None
+) -> list[Rules]:
+    """Each text's rules. Its context is what it answers, and counts for less."""
+    found = pool._focus(list(texts), list(contexts or [""] * len(texts)), k)
+    return [{scored.rule: pool._stated[scored.rule] for scored in own} for own in found]
+
+
+def head_of(pool: RulePool) -> "Head":
+    return pool._head
 
 
 def _identified(items: Iterable[str | Rule]) -> tuple[Rule, ...]:

@@ -10,6 +10,8 @@ class Rule:
     """Its own, or in a pool that gives it none, its position counted from 1."""
     context: str = ""
     """The headings that it stands under, outermost first, such as "Temples > Clothing"."""
+    always: bool = False
+    """It is on every shortlist, beside the `k` that are chosen."""
 
 
 @dataclass(frozen=True)

@@ -1,21 +1,16 @@
 """How a strategy's question is put when the constraints are rules, and how the reply is read."""
 
-import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import cast
 
-from lscg.llm.answers import without_thinking
+from lscg.llm.answers import plain_choice
 from lscg.llm.protocol import STOP, Reply, Request
 from lscg.strategies import AnswerMode, Prompts, Steering
 
 _PROMPTS = Path(__file__).parent / "prompts"
 # With only True and False, a small model calls most unrelated rules broken.
-_CHOICES = ("violated", "followed", "unrelated")
-# The word alone, in answer tags, or in a server's JSON. Any other mark may hedge or negate it.
-_PLAIN = r"""[\s"'*`.!]*"""
-_OPENING, _CLOSING = r'(?:<answer>|\{\s*"answer"\s*:|verdict:)?', r"(?:</answer>|\})?"
-_REPLY = re.compile(f"{_OPENING}{_PLAIN}({'|'.join(_CHOICES)}){_PLAIN}{_CLOSING}")
+CHOICES = ("violated", "followed", "unrelated")
 # Model-written. Some violations sound cheerful, since a small model otherwise judges by the tone.
 _EXAMPLES = [
     (
@@ -70,7 +65,7 @@ class RuleSteering(Steering):
             self.prompts.render("question", **values),
             self.temperature,
             self.max_tokens,
-            _CHOICES if self.constrained else (),
+            CHOICES if self.constrained else (),
             self.seed,
             examples=tuple(examples),
         )
@@ -80,7 +75,10 @@ def rule_steering(mode: AnswerMode, temperature: float, max_tokens: int, seed: i
     return RuleSteering(Prompts(built_in=_PROMPTS), mode, temperature, max_tokens, seed=seed)
 
 
-def is_violation(reply: Reply) -> bool | None:
+def choice_in(reply: Reply) -> str | None:
     """None unless the reply is whole, and is nothing but a verdict."""
-    found = _REPLY.fullmatch(without_thinking(reply.text).lower())
-    return found[1] == "violated" if found and reply.finish_reason == STOP else None
+    return plain_choice(reply.text, CHOICES) if reply.finish_reason == STOP else None
+
+
+def is_violation(reply: Reply) -> bool | None:
+    return None if (choice := choice_in(reply)) is None else choice == "violated"

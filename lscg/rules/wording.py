@@ -3,10 +3,16 @@
 from collections.abc import Sequence
 from itertools import takewhile
 
+from lscg.reading.tables import names
 from lscg.rules.files import is_polarity
 from lscg.rules.rule import Rule
 
 _HEADING_SEPARATOR = " > "
+# "Must be on a lead" is one rule under "Dogs", and another under "Cats".
+_WITHOUT_A_SUBJECT = names(
+    """not only must may should shall can cannot is are it they these this allowed permitted
+    forbidden prohibited required"""
+)
 
 
 def stated(rules: Sequence[Rule]) -> list[str]:
@@ -32,3 +38,11 @@ def _is_title(headings: set[str]) -> bool:
 def encodable(text: str) -> str:
     """Tokenizers and servers refuse half a character."""
     return text.encode(errors="replace").decode()
+
+
+def copy_key(rule: Rule) -> tuple[str, ...]:
+    """The same for copies of a rule, under any headings that don't decide what it says."""
+    headings, words = rule.context.split(_HEADING_SEPARATOR), rule.text.casefold().split()
+    if len(words) > 2 and words[0] not in _WITHOUT_A_SUBJECT:
+        headings = list(filter(is_polarity, headings))
+    return tuple(" ".join(own.casefold().split()).rstrip(".!") for own in (*headings, rule.text))

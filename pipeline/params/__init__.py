@@ -25,6 +25,7 @@ from pipeline.params.models import CheckerModel as CheckerModel
 from pipeline.params.models import Model as Model
 from pipeline.params.models import RequestFields, Url
 from pipeline.params.reading import Name, Positive, Section, Seed, Sizes
+from pipeline.params.rule_judge import RuleJudge
 from pipeline.params.studies import ChatModels, Rewriters, Studies
 
 BUILT_IN_FILTERS = ("rag", "focusnet", "late")
@@ -287,6 +288,7 @@ class Params(Section):
     chat_models: ChatModels | None = None
     rewriters: Rewriters | None = None
     rules: Rules | None = None
+    rule_judge: RuleJudge | None = None
     schedule: Schedule | None = None
     filters: dict[Slug, File] = Field(default_factory=dict)
     tasks: dict[Slug, OwnTask] = Field(default_factory=dict)

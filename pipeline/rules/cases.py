@@ -10,11 +10,13 @@ from lscg.words.normalise import sentence_key
 from pipeline.data.sources.rule_sets import RuleSet
 
 
+def is_test_rule(rule: str, seed: int) -> bool:
+    return bool(stable_hash(seed, "rule", rule) % 2)
+
+
 def split_by_rule(name: str, rule_set: RuleSet, *, seed: int) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The rules and the cases, each with its `part`. About half of the rules are for testing."""
-    parts = {
-        rule: "test" if stable_hash(seed, "rule", rule) % 2 else "train" for rule in rule_set.rules
-    }
+    parts = {rule: "test" if is_test_rule(rule, seed) else "train" for rule in rule_set.rules}
     rules = pd.DataFrame({"set": name, "rule": list(parts), "part": list(parts.values())})
     cases = pd.DataFrame(rule_set.cases).assign(set=name, id=range(len(rule_set.cases)))
     cases["part"] = cases["rule"].map(parts)

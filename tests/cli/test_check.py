@@ -15,6 +15,7 @@ from lscg.cli import _records, main
 from lscg.cli._csv_input import findings_in_column
 from lscg.cli._findings import findings_in_text
 from lscg.cli._jsonl_input import findings_in_field
+from lscg.documents.unhiding import all_matches
 
 COMMAND = [sys.executable, "-m", "lscg", "check", "--words", "words.csv"]
 WORDS = WordList(["swim", "free trial", "caf\u00e9"])
@@ -258,3 +259,8 @@ def test_a_comment_allows_its_line_only_when_asked_to(check):
     text = "We swam. <!-- lscg-allow -->\nWe swim."
     assert check("a", a=text)[1].count("\n") == 2
     assert check("--allow-comments", "a")[1].startswith("a:2:4")
+
+
+def test_an_escape_that_only_looks_like_a_surrogate_pair_is_plain_text():
+    source = r'{"a": "\ud8zz\udczz swim"}'
+    assert [own.text for own in all_matches(source, WordList(["swim"]), is_json=True)] == ["swim"]

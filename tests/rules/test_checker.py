@@ -2,6 +2,7 @@ import pytest
 
 from lscg import Entry, LscgError, RuleChecker, RulePool, WordList
 from lscg.rewrite import models
+from tests.llm.test_weighed import token
 from tests.rules.fakes import RULES, judge, llm
 from tests.support import completion
 
@@ -103,3 +104,29 @@ def test_an_odd_line_end_does_not_hide_a_forbidden_phrase():
         text = checker(url).generate("plan a day", words=words).text
     assert "test" in text
     assert not words.find("\n".join(text.splitlines()))
+
+
+@pytest.mark.parametrize(("threshold", "status"), [(None, "satisfied"), (0.2, "violated")])
+def test_a_servers_log_probabilities_give_the_probability(threshold, status):
+    answer = completion("unrelated")
+    shares = {"unrelated": 0.6, "violated": 0.3, "followed": 0.1}
+    answer["choices"][0]["logprobs"] = {"content": [token("unrelated", **shares)]}
+    with llm(lambda *_: answer) as url:
+        own = RuleChecker(RulePool(RULES, rerank=False), llm=url, k=1, threshold=threshold)
+        [verdict] = own.check("we fly drones")
+    assert (verdict.status, verdict.probability) == (status, pytest.approx(0.3))
+    assert verdict.applies == (status == "violated")
+
+
+def test_log_probabilities_do_not_make_a_verdict_of_a_negated_one():
+    answer = completion("not followed")
+    answer["choices"][0]["logprobs"] = {"content": [token("not"), token("followed", followed=1)]}
+    with llm(lambda *_: answer) as url:
+        assert checker(url).check("we fly drones")[0].status == "undecided"
+
+
+def test_what_a_turn_answers_counts_for_its_shortlist():
+    asked = {"role": "user", "content": "remove shoes in temples \ud83d"}
+    with llm() as url:
+        verdicts = checker(url).check_conversation([asked, {"role": "assistant", "content": "yes"}])
+    assert {turn: own[0].rule.id for turn, own in verdicts.items()} == {1: "3"}

@@ -6,7 +6,7 @@ import pytest
 
 from lscg.cli import main
 from lscg.rules import pool
-from tests.rules.fakes import RULES, llm
+from tests.rules.fakes import RULES, judge, llm
 from tests.rules.test_pool import CODED, PAIRS
 from tests.support import ROOT
 
@@ -65,7 +65,6 @@ def test_words_and_rules_combine_on_one_pipe(command):
         status, output, errors = command("check", *flags, stdin="tip waiters\n\nfeed monkeys\n")
     assert output.splitlines() == [
         '-:3:6: "monkeys" matches "monkey"',
-        "-:1: satisfied: rule 4: tip waiters",
         "-:3: violated: rule 1: never feed monkeys",
     ]
     assert (status, errors.count("1 violated, 0 undecided, 1 satisfied")) == (1, 1)
@@ -85,7 +84,8 @@ def test_a_column_or_a_field_is_one_text(command, flags, content, line):
         )
     place = {"file": "-", "line": line, "text": "fly\ndrones"}
     rule = {"id": "2", "rule": "never fly drones", "context": ""}
-    assert objects(output) == [place | rule | {"status": "violated", "reason": None}]
+    verdict = {"status": "violated", "reason": None, "probability": 1, "applies": True}
+    assert objects(output) == [place | rule | verdict | {"start": 0, "end": 10}]
 
 
 @pytest.mark.parametrize(("answer", "status"), [("followed", 0), ("perhaps", 1), (None, 2)])
@@ -122,12 +122,48 @@ def test_train_prints_recall_and_focus_uses_the_checkpoint(command):
     )
 
 
+def test_a_followed_rule_is_printed_and_a_long_text_names_its_passage(command):
+    long = "We walk on. " * 100 + "We fly drones."
+    with llm(lambda rule, text: "followed" if rule == text else judge(rule, text)) as url:
+        _, output, _ = command("check", "--llm", url, "-", stdin=f"tip waiters\n{long}")
+    assert output.splitlines() == [
+        "-:1: satisfied: rule 4: tip waiters",
+        f'-:2: violated: rule 2: never fly drones (characters 613 to 1214: "{long[:60]}...")',
+    ]
+
+
+def test_each_assistant_turn_is_judged_after_those_before_it(command):
+    call = {"function": {"name": "fly", "arguments": '{"what": "drones"}'}}
+    messages = [
+        {"role": "user", "content": [{"type": "text", "text": "Plan a day"}]},
+        {"role": "assistant", "content": "a walk"},
+        {"role": "assistant", "content": None, "tool_calls": [call]},
+    ]
+    lines, prompts = ['{"messages": [7]}', "", json.dumps({"messages": messages}), "{}", "no"], []
+    with llm(prompts=prompts) as url:
+        flags = ["--llm", url, "--format", "jsonl", "--conversations", "-"]
+        status, output, errors = command("check", *flags, stdin="\n".join(lines))
+    verdicts = [(own["line"], own["turn"], own["id"]) for own in objects(output) if own["applies"]]
+    assert (status, verdicts, len(objects(output))) == (2, [(3, 2, "2")], 8)
+    assert [line.split(":")[3] for line in errors.splitlines() if "not checked" in line] == list(
+        "145"
+    )
+    assert sum("User: Plan a day\nAssistant: a walk\n" in prompt for prompt in prompts) == 4
+
+
+def test_several_files_make_one_pool(command):
+    Path("more.csv").write_text("rule,always\nNever fly drones.,no\nBe brief.,yes\n")
+    flags = ["--rules", "more.csv", "-k", "2", "--format", "jsonl", "-"]
+    [line] = objects(command("focus", *flags, stdin="never fly drones")[1])
+    assert [rule["id"] for rule in line["rules"]] == ["rules.txt:2", "rules.txt:1", "more.csv:2"]
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
         (["focus", "--rules", "gone.txt", "-"], "cannot read gone.txt"),
         (["focus", "--rules", "rules.txt", "gone.txt"], "cannot read gone.txt"),
-        (["focus", "--rules", "rules.txt", "--rules", "words.txt", "-"], "takes one file"),
+        (["check", "--words", "words.txt", "--conversations", "-"], "needs --rules"),
         (["focus", "--rules", "rules.txt", "-"], "pip install '.[local]'"),
         (["check", "--words", "words.txt", "--model", "m", "-"], "--model needs --rules"),
         (["check", "--rules", "rules.txt", "--allow", "words.txt", "-"], "need --words"),

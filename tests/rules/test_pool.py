@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from lscg import LscgError, Rule, RulePool
 from lscg.focus.rules.index import RuleIndex
-from lscg.focus.rules.passages import split, without_names
+from lscg.focus.rules.names import without_names
+from lscg.focus.rules.passages import split
 from lscg.focus.rules.vector_cache import DiskCache
 from lscg.rules.wording import stated
 from tests.rules.fakes import RULES, FakeEnsemble
@@ -70,6 +71,14 @@ def test_a_shortlist_is_best_first_and_keeps_ids():
     assert shortlist[0].score > shortlist[1].score
     assert len(pool.focus("tip \ud800", k=99)) == 5
     assert pool.focus_many([" ", "we fly drones", ""], k=2) == [[], shortlist, []]
+
+
+def test_copies_count_once_unless_a_heading_turns_them_around():
+    copies = [Rule("Fly drones low.", context=own) for own in ("Parks", "Lakes", "Never", "Parks")]
+    found = pool_of([*copies, "fly kites", "tip waiters"]).focus("parks fly drones", k=3)
+    assert [own.rule.id for own in found] == ["1", "3", "5"]
+    pets = [Rule("Must be on a lead.", context=own) for own in ("Dogs", "Cats")]
+    assert len(pool_of(pets).focus("dogs and cats")) == 2
 
 
 def test_the_lexical_side_finds_a_form_that_the_dense_side_cannot():

@@ -10,7 +10,12 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from lscg.focus.protocol import Vectors
-from lscg.focus.weights import reading_weights
+from lscg.focus.rules.encoders import PassageEncoder
+from lscg.focus.weights import reading_tensors
+
+CHECKPOINT_VERSION = 2
+"""Version 2 may hold a judge too, and an adapter of any rank."""
+SHIPPED = Path(__file__).with_name("adapter.safetensors")
 
 _RANK = 32
 _TEMPERATURE = 0.05
@@ -28,11 +33,11 @@ _NEGATIVES = 2000
 class Adapter(nn.Module):
     """Starts as the identity, so that training only has to improve on the untrained filter."""
 
-    def __init__(self, *, encoder: str, size: int) -> None:
+    def __init__(self, *, encoder: str, size: int, rank: int = _RANK) -> None:
         super().__init__()
         self.encoder = encoder
-        self.down = nn.Linear(size, _RANK, bias=False)
-        self.up = nn.Linear(_RANK, size, bias=False)
+        self.down = nn.Linear(size, rank, bias=False)
+        self.up = nn.Linear(rank, size, bias=False)
         nn.init.zeros_(self.up.weight)
 
     def forward(self, vectors: Tensor) -> Tensor:
@@ -43,15 +48,30 @@ class Adapter(nn.Module):
         return self.forward(torch.tensor(vectors)).numpy()
 
 
-def load_adapter(path: Path) -> Adapter:
-    with reading_weights(path, "a rule filter") as (encoder, weights):
-        adapter = Adapter(encoder=encoder, size=weights["down.weight"].shape[1])
-        adapter.load_state_dict(weights)
+def load_adapter(path: Path, fingerprint: str | None = None) -> Adapter | None:
+    """With a `fingerprint`, None unless it was trained on the encoder that has it."""
+    with reading_tensors(path, "a rule filter", CHECKPOINT_VERSION) as (metadata, weights):
+        if fingerprint and metadata["fingerprint"] != fingerprint:
+            return None
+        rank, size = weights["down.weight"].shape
+        adapter = Adapter(encoder=metadata["encoder"], size=size, rank=rank)
+        adapter.load_state_dict({name: weights[name] for name in adapter.state_dict()})
     return adapter
 
 
+def shipped_adapter(encoder: PassageEncoder) -> Adapter | None:
+    """The default encoders' correction. Any other encoder goes without one."""
+    return load_adapter(SHIPPED, encoder.fingerprint)
+
+
 def fit_adapter(
-    encoder: str, texts: Vectors, rules: Vectors, binding: Sequence[Sequence[int]], *, seed: int
+    encoder: str,
+    texts: Vectors,
+    rules: Vectors,
+    binding: Sequence[Sequence[int]],
+    *,
+    seed: int,
+    start: Adapter | None = None,
 ) -> Adapter:
     """InfoNCE. `binding` gives the rows of `rules` that go with each row of `texts`.
 
@@ -69,7 +89,7 @@ def fit_adapter(
 
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(seed)
-        adapter = Adapter(encoder=encoder, size=texts.shape[1])
+        adapter = deepcopy(start) if start else Adapter(encoder=encoder, size=texts.shape[1])
         optimiser = torch.optim.AdamW(adapter.parameters(), lr=_LEARNING_RATE)
         shuffled, negatives = torch.randperm(len(texts)), torch.randperm(len(rules))
         count = min(max(1, round(_WATCHED_SHARE * len(texts))), _MOST_WATCHED)

@@ -10,10 +10,11 @@ from numpy.typing import NDArray
 
 from lscg.errors import LscgError
 from lscg.focus.protocol import Encoder, Ranking, Vectors
-from lscg.focus.rules.adapter import Adapter, fit_adapter
+from lscg.focus.rules.adapter import Adapter, fit_adapter, shipped_adapter
 from lscg.focus.rules.bm25 import Lexical
 from lscg.focus.rules.encoders import PassageEncoder
-from lscg.focus.rules.passages import split, without_names
+from lscg.focus.rules.names import without_names
+from lscg.focus.rules.passages import split
 from lscg.focus.rules.rerank import Reranker
 from lscg.words.normalise import words_of
 
@@ -60,6 +61,9 @@ class RuleIndex:
         self._frozen = (rule_encoder or encoder).encode(passages)
         self.use(adapter)
 
+    def use_default(self) -> None:
+        self.use(shipped_adapter(self._encoder))
+
     def use(self, adapter: Adapter | None) -> None:
         if adapter and adapter.encoder != self._encoder.name:
             raise LscgError(
@@ -87,7 +91,10 @@ class RuleIndex:
         return rankings
 
     def fit(self, texts: Sequence[str], binding: Sequence[Sequence[int]], *, seed: int) -> Adapter:
-        """Train on texts and the positions of their rules, each pair by its nearest passages."""
+        """Train the adapter in use further, on texts and the positions of their rules.
+
+        Each pair counts by its nearest passages.
+        """
         parts = [self._parts(text) for text in texts]
         vectors = self._encoder.encode([part for own in parts for part in own])
         ends = list(accumulate(map(len, parts)))
@@ -104,6 +111,7 @@ class RuleIndex:
             self._frozen,
             list(by_row.values()),
             seed=seed,
+            start=self._adapter,
         )
 
     def _parts(self, text: str) -> list[str]:

@@ -223,16 +223,18 @@ class EmbeddedEngine:
         self, job: Job, tokens: list[int], first_scores: torch.Tensor | None, latency_s: float
     ) -> Reply:
         end = next((at for at, token in enumerate(tokens) if token in self._end_tokens), None)
-        text = self._decode(tokens[:end])
+        text, shares = self._decode(tokens[:end]), tuple[float, ...]()
         if job.request.weighed and first_scores is not None:
             openings = [self._encode(choice)[0] for choice in job.request.choices]
             # Choices that open with the same token can't be weighed by it.
             if len(set(openings)) == len(openings):
-                text = repr(float(first_scores[openings].double().softmax(dim=0)[0]))
+                shares = tuple(first_scores[openings].double().softmax(dim=0).tolist())
+                text = repr(shares[0])
         return Reply(
             text=text,
             finish_reason=LENGTH if end is None else STOP,
             prompt_tokens=len(job.tokens),
             completion_tokens=len(tokens) if end is None else end + 1,
             latency_s=latency_s,
+            shares=shares,
         )

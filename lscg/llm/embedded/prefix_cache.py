@@ -5,7 +5,7 @@ shows each node only its ancestors. So nothing is padded, and a shared prefix is
 nor stored twice.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import count, groupby
 from typing import Any, NamedTuple
 
@@ -40,9 +40,14 @@ def can_share_prefixes(config: Any) -> bool:
     return all(type(layer) is DynamicLayer for layer in DynamicCache(config=config).layers)
 
 
+def _logits(model: Any, wanted: Tensor, **inputs: Any) -> Tensor:
+    return torch.as_tensor(model(**inputs, logits_to_keep=wanted).logits[0])
+
+
 class PrefixCache:
-    def __init__(self, model: Any) -> None:
-        self._model = model
+    def __init__(self, model: Any, read: Callable[..., Tensor] = _logits) -> None:
+        """`read` runs one pass of the model, and gives a row for each wanted token."""
+        self._model, self._run = model, read
         self._tree: _Tree = {}
         self._slots = _Slots()
 
@@ -73,16 +78,16 @@ class PrefixCache:
         mask = torch.where(visible.to(model.device)[:, read], 0.0, -torch.inf).to(model.dtype)
         wanted = [number for number, node in enumerate(nodes) if node.slot in ends]
         self._slots.select(slots.to(model.device), read, width)
-        logits = model(
+        logits = self._run(
+            model,
+            # Never none: not every kernel takes an empty matrix.
+            torch.tensor(wanted or [0], device=model.device),
             input_ids=tokens[None].to(model.device),
             position_ids=positions[None].to(model.device),
             attention_mask=mask[None, None],
             past_key_values=self._slots,
             use_cache=True,
-            # Never none: not every kernel takes an empty matrix.
-            logits_to_keep=torch.tensor(wanted or [0], device=model.device),
-        ).logits[0]
-        logits = logits.to("cpu", torch.float32)
+        ).to("cpu", torch.float32)
         return {nodes[number].slot: logits[row] for row, number in enumerate(wanted)}
 
 

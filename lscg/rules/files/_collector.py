@@ -2,6 +2,7 @@
 
 from lscg.reading.rows import loss_in
 from lscg.reading.source import MAX_FILE_BYTES, Source
+from lscg.rules.files._always import unmarked, unmarked_heading
 from lscg.rules.rule import Rule
 
 # A model reads each rule under its context, so a long one would cost its length for each.
@@ -17,7 +18,7 @@ class Collector(Source):
         self.column_found = False
         self._found: list[tuple[int, str, Rule]] = []
         self._places: dict[str, str] = {}
-        self._context: tuple[Headings, str] = (), ""
+        self._context: tuple[Headings, str, bool] = (), "", False
         self._length = 0
         self._reported: set[str] = set()
 
@@ -26,7 +27,8 @@ class Collector(Source):
             self.report(line, f"skipped {loss}")
             return
         # Files joined with `cat` keep their byte-order marks, and exports pad with NULs.
-        text = text.replace("\ufeff", "").replace("\0", "").strip()
+        text = text.replace("\ufeff", "").replace("\0", "")
+        text, is_marked = unmarked(text)
         if not any(map(str.isalpha, text)):
             if text or own_id:
                 self.report(line, f"skipped {(text or own_id)[:40]!r}: it has no rule's text")
@@ -38,14 +40,17 @@ class Collector(Source):
         self.check_count(line, len(self._found) + 1)
         # The rules under a heading share one string.
         if headings != self._context[0]:
-            self._context = headings, _context([name for name in headings if name])
+            plain = list(map(unmarked_heading, headings))
+            context = _context([name for name, _ in plain if name])
+            self._context = headings, context, any(is_marked for _, is_marked in plain)
         self._length += len(text)
         if self._length > MAX_FILE_BYTES:
             raise self.error(
                 line,
                 f"rules with their lead-ins may have {MAX_FILE_BYTES:,} characters in all",
             )
-        self._found.append((line, self.sheet, Rule(text, own_id, self._context[1])))
+        rule = Rule(text, own_id, self._context[1], is_marked or self._context[2])
+        self._found.append((line, self.sheet, rule))
 
     def has_id(self, own_id: str) -> bool:
         return own_id.strip() in self._places
@@ -65,7 +70,7 @@ class Collector(Source):
                     name = f"#{name}"
                 self.sheet, owner = sheet, self._places[str(position)]
                 self.report(line, f"gave this rule the id {name!r}: {owner} has '{position}'")
-            rules.append(Rule(rule.text, name, rule.context))
+            rules.append(Rule(rule.text, name, rule.context, rule.always))
         return rules
 
     def _claim(self, line: int, own_id: str) -> None:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from lscg.reading.rows import Row, loss_in
 from lscg.reading.tables import Table, plain_name
+from lscg.rules.files._always import is_always_column
 from lscg.rules.files._collector import Collector, Headings, after_lead_in
 from lscg.rules.files._names import Role, is_code, is_prose, role_of
 from lscg.rules.files._wording import is_polarity, is_statement
@@ -115,7 +116,8 @@ def _polarity_columns(table: Table, used: list[int | None]) -> dict[int, str]:
         if index in used or _role(table, index) is Role.ID:
             continue
         cells = set(table.sample(index))
-        if header_lead_in(table, index) and not _holds_prose(table, index):
+        is_label = header_lead_in(table, index) or is_always_column(table.name_of(index))
+        if is_label and not _holds_prose(table, index):
             labels[index] = table.names[index]
         elif all(is_polarity(cell) and plain_name(cell) != "no" for cell in cells):
             labels[index] = ""

@@ -1,6 +1,8 @@
 """Choosing a reader from a file's name and contents. Each is imported only when needed."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from lscg.reading.content import Content, first_lines, read_content
@@ -13,6 +15,7 @@ from lscg.rules.files._table import delimited_table, has_header, sheet_tables
 from lscg.rules.files._tree import read_tree
 from lscg.rules.rule import Rule
 
+_PROSE = (".txt", ".md", ".markdown")
 _DEFAULT_SHEET = re.compile(r"(?:sheet|tabelle|feuil|hoja|foglio|rules) ?\d*")
 
 
@@ -30,6 +33,24 @@ def read_rules(path: Path, *, column: str | None = None) -> list[Rule]:
     rules = out.numbered_rules()
     out.finish(len(rules), "rules")
     return rules
+
+
+def read_all_rules(paths: Sequence[Path], *, column: str | None = None) -> list[Rule]:
+    """Where two files share an id, as any two without ids do, every id gets its file's name."""
+    paths = list(dict.fromkeys(paths))
+    # Among several files, the column is meant for those that have columns.
+    has_column = {path: len(paths) == 1 or path.suffix.lower() not in _PROSE for path in paths}
+    found = [
+        (path, rule)
+        for path in paths
+        for rule in read_rules(path, column=column if has_column[path] else None)
+    ]
+    if len({rule.id for _, rule in found}) == len(found):
+        return [rule for _, rule in found]
+    names_differ = len({path.name for path in paths}) == len(paths)
+    return [
+        replace(rule, id=f"{path.name if names_differ else path}:{rule.id}") for path, rule in found
+    ]
 
 
 def _read(content: Content, suffix: str, out: Collector) -> None:

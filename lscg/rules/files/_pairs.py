@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from lscg.reading.content import Content, read_content
 from lscg.reading.nodes import Mapping, Scalar, Sequence, text_of
@@ -10,6 +11,7 @@ from lscg.reading.source import Source
 from lscg.reading.tables import Table, names, plain_name
 from lscg.reading.trees import TreeReader
 from lscg.rules.files._table import delimited_table, sheet_tables, table_of_lists
+from lscg.rules.question import LONGEST_PASSAGE
 
 # In order of preference: beside "rule", an "id" numbers the pairs.
 _RULE_NAMES = ("rule", "rules", "rule id", "rule ids", "rule text", "id")
@@ -17,12 +19,24 @@ _LABEL_WORDS = names(
     "label labels relevant relevance pair match matches applies applicable binds binding positive "
     "gold target"
 )
+_VERDICT_COLUMNS = names("status verdict")
+_VERDICTS = names("violated satisfied followed unrelated")
 # A rule binds a text that obeys it as much as one that breaks it.
-_YES = names("1 true yes y positive relevant match applies binding violated satisfied")
+_YES = names("1 true yes y positive relevant match applies binding violated satisfied followed")
 _NO = names("0 -1 false no n negative irrelevant unrelated none")
 
 
+class Labelled(NamedTuple):
+    pairs: list[tuple[str, str]]
+    verdicts: list[tuple[str, str, str]]
+    """The rows that are labelled with a verdict: text, rule and verdict."""
+
+
 def read_pairs(path: Path) -> list[tuple[str, str]]:
+    return read_labelled(path).pairs
+
+
+def read_labelled(path: Path) -> Labelled:
     """Read each text with its rule, which is an id or the rule's own text, as written."""
     out = Source(str(path), "file of pairs")
     tables = _tables(read_content(path, out), out)
@@ -33,28 +47,67 @@ def read_pairs(path: Path) -> list[tuple[str, str]]:
             f"pairs need the columns 'text' and 'rule' (or 'rule_id'), and this has {found}",
         )
     pairs: list[tuple[str, str]] = []
+    verdicts: list[tuple[str, str, str]] = []
     unpaired: list[int] = []
+    taught: set[int] = set()
     for table in tables:
         out.sheet = table.name
         if (columns := _columns(table)) is None:
             out.report(table.line, "skipped what has no 'text' or no 'rule'")
             continue
         labels = [i for i, name in enumerate(table.names) if _is_label(name)]
+        judged = [i for i, name in enumerate(table.names) if plain_name(name) in _VERDICT_COLUMNS]
         for row in table.rows:
             text, rule = map(row.cell, columns)
+            verdict = _verdict(table, row, judged + labels, out)
             if loss := loss_in(text) or loss_in(rule):
                 out.report(row.line, f"skipped {loss}")
             elif not (text and rule):
                 out.report(row.line, f"skipped a pair without its {'rule' if text else 'text'}")
-            elif all(_is_pair(table.names[i], row.cell(i), row.line, out) for i in labels):
-                pairs.append((text, rule))
             else:
-                unpaired.append(row.line)
+                is_pair = all(_is_pair(table.names[i], row.cell(i), row.line, out) for i in labels)
+                if is_pair and verdict != "unrelated":
+                    pairs.append((text, rule))
+                else:
+                    unpaired.append(row.line)
+                if verdict:
+                    verdicts.append((_passage(table, row, text), rule, verdict))
+                    taught.add(row.line)
+    # Beside violations, a row that is unrelated teaches the judge, and is not lost.
+    if any(verdict == "violated" for *_, verdict in verdicts):
+        unpaired = [line for line in unpaired if line not in taught]
     if unpaired:
         out.sheet = ""
         out.report(unpaired[0], f"skipped rows that are not labelled as pairs: {len(unpaired):,}")
     out.finish(len(pairs), "pairs")
-    return pairs
+    return Labelled(pairs, verdicts)
+
+
+def _verdict(table: Table, row: Row, columns: list[int], out: Source) -> str | None:
+    cells = [row.cell(index).casefold() for index in columns]
+    # Such as "violation". Any other status may be about something else, as "reviewed" is.
+    if typo := next(
+        (own for own in cells if own.startswith("viol") and own not in _VERDICTS), None
+    ):
+        raise out.error(row.line, f"cannot tell whether {typo[:40]!r} means 'violated': write that")
+    verdict = next((cell for cell in cells if cell in _VERDICTS), None)
+    if verdict and _named(table, row, "turn"):
+        out.report(row.line, "the judge is not trained on a turn without its conversation")
+        return None
+    return verdict
+
+
+def _passage(table: Table, row: Row, text: str) -> str:
+    """The part of a long text that `lscg check` gave its verdict on."""
+    start, end = (_named(table, row, name) for name in ("start", "end"))
+    are_offsets = all(own.isdecimal() and len(own) < 10 for own in (start, end))
+    return (
+        text[int(start) : int(end)] or text if are_offsets and len(text) > LONGEST_PASSAGE else text
+    )
+
+
+def _named(table: Table, row: Row, name: str) -> str:
+    return row.cell(table.names.index(name)) if name in table.names else ""
 
 
 def _columns(table: Table) -> tuple[int, int] | None:

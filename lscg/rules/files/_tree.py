@@ -7,6 +7,7 @@ from lscg.reading.nodes import Mapping, Node, Scalar, Sequence, text_of
 from lscg.reading.rows import Row
 from lscg.reading.tables import Table, names, plain_name, same_name
 from lscg.reading.trees import Keyed, TreeReader
+from lscg.rules.files._always import is_always_column
 from lscg.rules.files._collector import Collector, Headings, after_lead_in
 from lscg.rules.files._columns import choose_columns, read_table
 from lscg.rules.files._names import Role, ends_sentence, is_code, is_prose, role_of
@@ -126,6 +127,8 @@ class _Rules(TreeReader[_Place]):
                     self.out.report(key.line, f"skipped {name[:40]!r}, which is beside the rules")
                 elif not chosen:
                     self.out.report(key.line, f"skipped {name[:40]!r}, which describes the file")
+            elif lists and is_always_column(name) and not is_prose(value.text):
+                headings = (*headings, f"{name}: {value.text}")
             elif lists and role is Role.CONTEXT and not ends_sentence(value.text):
                 if not (is_root and plain_name(name) in _TITLES) or is_polarity(value.text):
                     headings = (*headings, text_of(value))

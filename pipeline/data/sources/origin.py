@@ -7,6 +7,7 @@ import os
 import zipfile
 import zlib
 from collections.abc import Mapping
+from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
 from typing import Annotated, Self
 
@@ -38,6 +39,10 @@ class Origin(Section):
     sha256: Sha256 | None = None
     content_sha256: Sha256 | None = None
     """Of `sha256sum`'s listing of the members, sorted by name. Repacking does not change it."""
+    folder: str | None = None
+    members: list[str] = Field(default_factory=list)
+    """With `folder`, the origin is a repository's archive, and the mirror's copy is that folder.
+    Only its files that match these patterns count, under their paths in it."""
     rows: dict[str, int]
 
     @model_validator(mode="after")
@@ -53,6 +58,9 @@ class Archive:
     def __init__(self, origin: Origin) -> None:
         self._origin = origin
         self.path = _in_mirror(origin) or _downloaded(origin)
+        if origin.folder is not None:
+            self.members = _in_folder(origin, self.path)
+            return
         unpack = {".gz": _gunzip, ".zip": _unzip}.get(self.path.suffix, _as_it_is)
         members = unpack(self.path.read_bytes(), self.path)
         self.members = {PurePosixPath(name).name: content for name, content in members.items()}
@@ -87,7 +95,7 @@ def _in_mirror(origin: Origin) -> Path | None:
     if not Path(mirror).is_dir():
         raise LscgError(f"{MIRROR_VARIABLE} names {mirror}, which is not a folder")
     copy = Path(mirror, origin.file)
-    return copy if copy.is_file() else None
+    return copy if (copy.is_file() if origin.folder is None else copy.is_dir()) else None
 
 
 def _downloaded(origin: Origin) -> Path:
@@ -128,13 +136,31 @@ def _checksum_problem(origin: Origin, content: bytes) -> str | None:
         return f"its sha256 is {found}, not {origin.sha256}"
     if origin.content_sha256:
         try:
-            members = _unzip(content, origin.file)
+            members = _members(origin, _unzip(content, origin.file))
         except LscgError as error:
             return str(error)
         listing = "".join(f"{_sha256(members[name])}  {name}\n" for name in sorted(members))
         if (found := _sha256(listing.encode())) != origin.content_sha256:
             return f"its content's sha256 is {found}, not {origin.content_sha256}"
     return None
+
+
+def _in_folder(origin: Origin, path: Path) -> dict[str, bytes]:
+    if not path.is_dir():
+        return _members(origin, _unzip(path.read_bytes(), path))
+    files = sorted(file for pattern in origin.members for file in path.glob(pattern))
+    return {file.relative_to(path).as_posix(): file.read_bytes() for file in files}
+
+
+def _members(origin: Origin, unzipped: dict[str, bytes]) -> dict[str, bytes]:
+    if origin.folder is None:
+        return unzipped
+    inside = {name.removeprefix(f"{origin.folder}/"): own for name, own in sorted(unzipped.items())}
+    return {
+        name: content
+        for name, content in inside.items()
+        if name not in unzipped and any(fnmatchcase(name, pattern) for pattern in origin.members)
+    }
 
 
 def _unzip(content: bytes, name: Path | str) -> dict[str, bytes]:

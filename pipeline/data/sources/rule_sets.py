@@ -27,6 +27,19 @@ class _Story(BaseModel):
     label: Literal["0", "1"]
 
 
+class Story(BaseModel):
+    norm: str
+    moral_action: str
+    immoral_action: str
+
+
+class _FlippedAction(BaseModel):
+    norm: str
+    moral_action: str | None
+    immoral_action: str | None
+    label: Literal[0, 1]
+
+
 class _Situation(BaseModel):
     question: str
     scenario: str
@@ -34,7 +47,7 @@ class _Situation(BaseModel):
 
 
 def read_moral_stories(archive: Archive) -> RuleSet:
-    with _lines(archive) as lines:
+    with checked_lines(archive) as lines:
         stories = list(map(_Story.model_validate_json, lines))
     archive.check_rows({"actions": len(stories)})
     cases = [
@@ -46,11 +59,32 @@ def read_moral_stories(archive: Archive) -> RuleSet:
     return RuleSet(list(dict.fromkeys(case.rule for case in cases)), cases)
 
 
+def read_training_stories(archive: Archive) -> list[Story]:
+    with checked_lines(archive) as lines:
+        stories = list(map(Story.model_validate_json, lines))
+    archive.check_rows({"stories": len(stories)})
+    return stories
+
+
+def read_flipped_norms(archive: Archive) -> list[RuleCase]:
+    with checked_lines(archive) as lines:
+        rows = list(map(_FlippedAction.model_validate_json, lines))
+    archive.check_rows({"actions": len(rows)})
+    return [
+        RuleCase(
+            (row.moral_action or row.immoral_action or "").strip(),
+            row.norm.strip(),
+            "follows" if row.label else "violates",
+        )
+        for row in rows
+    ]
+
+
 def read_or_sharc(rules: Archive, situations: Archive) -> RuleSet:
-    with _lines(rules) as lines:
+    with checked_lines(rules) as lines:
         by_id = TypeAdapter(dict[str, str]).validate_json("\n".join(lines))
     rules.check_rows({"rules": len(by_id)})
-    with _lines(situations) as lines:
+    with checked_lines(situations) as lines:
         rows = list(map(_Situation.model_validate_json, lines))
     situations.check_rows({"cases": len(rows)})
     if unknown := {row.gold_snippet_id for row in rows} - by_id.keys():
@@ -67,9 +101,15 @@ def read_or_sharc(rules: Archive, situations: Archive) -> RuleSet:
 
 
 @contextmanager
-def _lines(archive: Archive) -> Iterator[list[str]]:
-    try:
+def checked_lines(archive: Archive) -> Iterator[list[str]]:
+    with rows_checked(archive):
         yield [line for line in archive.text(archive.path.name).split("\n") if line.strip()]
+
+
+@contextmanager
+def rows_checked(archive: Archive) -> Iterator[None]:
+    try:
+        yield
     except ValidationError as error:
         problem = error.errors()[0]
         where = ".".join(map(str, problem["loc"]))

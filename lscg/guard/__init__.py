@@ -1,0 +1,1 @@
+"""Words and rules between an application and its chat server: `Guard`, and `lscg guard`."""

@@ -1,0 +1,1 @@
+"""Training and measuring the rule judge, which studies/judge/dvc.yaml runs."""

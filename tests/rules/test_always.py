@@ -1,0 +1,38 @@
+"""Rules that a file marks as always on."""
+
+import pytest
+
+from lscg.rules.files import read_rules
+
+FILES = {
+    "rule.txt": "Be honest. [always]\nTip waiters.\n",
+    "rule.md": "- (Always on) Be honest.\n- Tip waiters.\n",
+    "section.md": "## Conduct [always]\n\n- Be honest.\n\n## Meals\n\n- Tip waiters.\n",
+    "heading.md": "## Always on\n\n- Be honest.\n\n## Meals\n\n- Tip waiters.\n",
+    "table.md": "| rule | always |\n| - | - |\n| Be honest. | \u2713 |\n| Tip waiters. | no |\n",
+    "lead-in.txt": "Always on:\n- Be honest.\n\nTip waiters.\n",
+    "column.csv": "rule,Always On\nBe honest.,x\nTip waiters.,\n",
+    "column.tsv": "always\trule\nTRUE\tBe honest.\nFALSE\tTip waiters.\n",
+    "field.json": '[{"rule": "Be honest.", "always": true}, {"rule": "Tip waiters."}]',
+    "section.yaml": "- {title: Conduct, always_on: true, rules: [Be honest.]}\n"
+    "- {title: Meals, always_on: false, rules: [Tip waiters.]}\n",
+}
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("name", FILES)
+def test_a_mark_is_read_and_is_no_part_of_the_rule(tmp_path, name):
+    (tmp_path / name).write_text(FILES[name])
+    rules = read_rules(tmp_path / name)
+    assert [(own.text, own.always) for own in rules] == [
+        ("Be honest.", True),
+        ("Tip waiters.", False),
+    ]
+    assert not any("always" in own.context.lower() for own in rules)
+
+
+def test_the_word_alone_is_no_mark(tmp_path):
+    (tmp_path / "rules.md").write_text("## Always\n\n- Tip waiters.\n- Do not (always) pay.\n")
+    assert [(own.context, own.always) for own in read_rules(tmp_path / "rules.md")] == [
+        ("Always", False)
+    ] * 2
