@@ -18,7 +18,7 @@ from tests.support import ROOT
 
 MARKUP = '"></pre><script>alert(1)</script><img src=x> $\\frac$ {{ 7 * 7 }} &amp;'
 STUDIES = ("studies", "ablation", "search", "unchecked", "extraction", "rules")
-STUDIES += ("small_models", "chat_models", "chat_tests", "chat_moderator")
+STUDIES += ("small_models", "chat_models", "chat_tests", "chat_moderator", "rule_judge")
 
 
 def trials_of(**replies):

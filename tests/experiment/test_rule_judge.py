@@ -223,7 +223,8 @@ def test_the_stages_run_through_dvc(mirror, workspace):
         "among_norms",
         "complibench",
     } <= figures.keys()
-    assert [own["trained_on"] for own in figures["moral_stories"].values()] == [True, False]
+    trained_on = {name: own["trained_on"] for name, own in figures["moral_stories"].items()}
+    assert trained_on == {"trained": True, "own_answer": False}
     assert (
         figures["unfair_tos"]["trained"]["trained_on"],
         figures["unfair_tos"]["trained"]["n"],
