@@ -12,7 +12,9 @@ from pipeline.tables import write_json
 def main(params: Params) -> None:
     metrics: dict[str, dict[str, object]] = defaultdict(dict)
     for judge in required(params.rule_judge, "rule_judge").judges:
-        for name, figures in read_metrics(paths.metrics(f"rule_judge/judges/{judge}")).items():
+        # Each judge takes long, so those that are done can be compared before the rest.
+        measured = read_metrics(paths.metrics(f"rule_judge/judges/{judge}"), optional=True)
+        for name, figures in measured.items():
             metrics[name][judge] = figures
     for name, filters in read_metrics(paths.metrics("rule_judge/filter")).items():
         metrics[f"{name}_shortlist"] = filters
