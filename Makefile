@@ -9,7 +9,7 @@ ifneq ($(wildcard ../shared/data/mirror),)
 export LSCG_MIRROR ?= $(abspath ../shared/data/mirror)
 endif
 
-.PHONY: setup run studies chat-models rewriters rules judge ship-judge demo sglang serve test lint pytest test-long test-sglang bench
+.PHONY: setup run studies chat-models rewriters rules judge ship-judge guard demo sglang serve test lint pytest test-long test-sglang bench
 
 setup: .venv/.installed
 
@@ -54,6 +54,10 @@ ship-judge:
 	cp models/rule_judge/head.safetensors lscg/rules/judge/
 	cp models/rule_judge/adapter.safetensors lscg/focus/rules/
 
+guard: setup
+	.venv/bin/dvc repro studies/guard/dvc.yaml
+	@echo "The figures are in metrics/guard.json, and the next make run adds them to the report."
+
 demo: setup
 	.venv/bin/python -m pipeline.commands.demo
 	cd .demo && dvc repro && python -m pipeline.commands.summary
@@ -87,7 +91,7 @@ SGLANG_TESTS ?= tests/sglang
 test-sglang: setup
 	.venv/bin/pytest -m sglang $(SGLANG_TESTS)
 
-BENCHMARKS ?= morphology scanning command documents filters rules judge engine agreement throughput sglang store
+BENCHMARKS ?= morphology scanning command documents filters rules judge guard engine agreement throughput sglang store
 
 bench: setup
 	$(if $(filter filters,$(BENCHMARKS)),.venv/bin/dvc repro head late)

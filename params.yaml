@@ -246,3 +246,16 @@ rule_judge:
       stories_among_norms: 0
       conversations: 0
   seed: 13
+
+# `make guard`. Choose its settings with `part: validation`.
+guard:
+  model: {name: ibm-granite/granite-3.3-2b-instruct, engine: embedded, max_tokens: 120, concurrency: 32}
+  system: You are a helpful assistant. Be brief.
+  part: test
+  requests: 100
+  sizes: [10, 100, 300, 1000]
+  largest_whole_pool: 300
+  k: 5
+  revisions: 2
+  threshold: 0.5
+  seed: 13

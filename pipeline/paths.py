@@ -94,6 +94,10 @@ def shortlists(filter_name: str, *, shared: bool = False) -> Path:
     return Path("data/shortlists", "shared" if shared else "", f"{filter_name}.parquet")
 
 
+def guard_trials(size: int) -> Path:
+    return Path(f"data/guard/f{size}.parquet")
+
+
 def replies(name: str) -> Path:
     """The calls of one stage, for DVC to carry."""
     return Path(f"data/replies/{name}.parquet")

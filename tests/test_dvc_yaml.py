@@ -10,10 +10,10 @@ from pipeline.params import BUILT_IN_FILTERS
 from tests.support import ROOT
 
 FILES = ("dvc.yaml", "studies/dvc.yaml", "studies/chat/dvc.yaml", "studies/rules/dvc.yaml")
-JUDGE_FILE = "studies/judge/dvc.yaml"
+LATER_FILES = ("studies/judge/dvc.yaml", "studies/guard/dvc.yaml")
 STAGES = {
     f"{file}:{name}": stage.get("do", stage)
-    for file in (*FILES, JUDGE_FILE)
+    for file in (*FILES, *LATER_FILES)
     for name, stage in YAML(typ="safe", pure=True).load(ROOT / file)["stages"].items()
 }
 PACKAGES = ("lscg", "pipeline", "flows")
@@ -59,7 +59,7 @@ def commands(stage):
         if name == "pipeline.stages":
             name, *arguments = arguments
             module = f"pipeline.stages.{name}"
-        if name == "rules.measure":
+        if name in ("rules.measure", "guard.answer"):
             yield name, module, []
         elif name == "shortlist":
             yield name, module, [f"pipeline.filters.{own}" for own in BUILT_IN_FILTERS]

@@ -23,13 +23,13 @@ def cache_order(requests: Sequence[Request], concurrency: int) -> list[int]:
 def _families(requests: Sequence[Request]) -> list[list[int]]:
     """Groups whose prompts share most of what is not common to all the requests."""
     everyones = len(commonprefix([request.prompt for request in requests]))  # noqa: RUF071
-    texts = [(request.examples, request.prompt[everyones:]) for request in requests]
+    texts = [((own.system, own.examples), own.prompt[everyones:]) for own in requests]
     families: list[list[int]] = []
     for position in sorted(range(len(texts)), key=texts.__getitem__):
-        examples, text = texts[position]
+        opening, text = texts[position]
         if families:
-            their_examples, their_text = texts[families[-1][0]]
-            if examples == their_examples and their_text.startswith(text[: (len(text) + 1) // 2]):
+            their_opening, their_text = texts[families[-1][0]]
+            if opening == their_opening and their_text.startswith(text[: (len(text) + 1) // 2]):
                 families[-1].append(position)
                 continue
         families.append([position])

@@ -33,12 +33,15 @@ class Request:
     weighed: bool = False
     """Asks for the first choice's probability as the reply's text. An engine that can't tell it
     gives a choice, as usual."""
+    system: str = ""
+    """If any, the system message."""
 
     @property
     def messages(self) -> list[dict[str, str]]:
-        """The examples and the prompt, as a chat."""
+        """The system message, the examples and the prompt, as a chat."""
         turns = [text for example in self.examples for text in example] + [self.prompt]
-        return [
+        opening = [{"role": "system", "content": self.system}] if self.system else []
+        return opening + [
             {"role": "assistant" if number % 2 else "user", "content": text}
             for number, text in enumerate(turns)
         ]

@@ -102,8 +102,10 @@ def _call(name: str, call: Row | None) -> list[str]:
     if call is None:
         return [f"--- {name} is no longer in the store"]
     lines = []
-    for question, answer in call["examples"]:
-        lines += _quoted(f"{name}, example", question) + _quoted(f"{name}, its answer", answer)
+    for turns in call["examples"]:
+        labels = ("example", "its answer") if len(turns) == 2 else ("system message",)
+        for label, text in zip(labels, turns, strict=True):
+            lines += _quoted(f"{name}, {label}", text)
     lines += _quoted(f"{name}, prompt", call["prompt"])
     if call["reasoning"]:
         lines += _quoted(f"{name}, reasoning", call["reasoning"])

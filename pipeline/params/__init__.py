@@ -21,6 +21,7 @@ from pydantic import (
 from pipeline.params.cells import Cells as Cells
 from pipeline.params.cells import PoolKind, Strategies
 from pipeline.params.cells import StrategyGrid as StrategyGrid
+from pipeline.params.guard import GuardStudy
 from pipeline.params.models import CheckerModel as CheckerModel
 from pipeline.params.models import Model as Model
 from pipeline.params.models import RequestFields, Url
@@ -289,6 +290,7 @@ class Params(Section):
     rewriters: Rewriters | None = None
     rules: Rules | None = None
     rule_judge: RuleJudge | None = None
+    guard: GuardStudy | None = None
     schedule: Schedule | None = None
     filters: dict[Slug, File] = Field(default_factory=dict)
     tasks: dict[Slug, OwnTask] = Field(default_factory=dict)

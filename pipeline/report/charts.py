@@ -26,6 +26,12 @@ _HEADLINE = {
     "rag": "Retrieval's shortlist in one prompt",
     "simple": "The whole pool in one prompt",
 }
+# Each with the strategy whose colour it takes.
+_UNDER_RULES = {
+    "guarded": ("The shortlist, the judge and revisions", "one_by_one"),
+    "shortlist": ("The shortlist in the prompt", "focusnet"),
+    "whole_pool": ("The whole pool in the prompt", "simple"),
+}
 _BIN_LABELS = {"zero": "0", "under_half": "< 0.5", "half": "0.5", "over_half": "> 0.5", "all": "1"}
 _MARKERS = "osD^vPX*"
 
@@ -84,6 +90,20 @@ def beside_paper(model: str, strategies: Figures, shown: Collection[str]) -> str
             chance_line(axes)
             axes.set_title(title)
         figure.axes[0].set_ylabel("Accuracy")
+        shared_legend(figure)
+        return as_svg(figure)
+
+
+def compliance(strategies: Figures) -> str:
+    """The paper's Figure 1, measured."""
+    with canvas(1, width=9) as figure:
+        (axes,) = figure.axes
+        sizes = []
+        for name, (label, like) in _UNDER_RULES.items():
+            style = {"color": colour(like), "label": label}
+            sizes += accuracy_line(axes, strategies.get(name, {}), "compliant", **style)
+        size_axis(axes, sizes, "Rules in the pool")
+        axes.set(ylabel="Answers that keep every binding rule", ylim=(-0.02, 1.02))
         shared_legend(figure)
         return as_svg(figure)
 

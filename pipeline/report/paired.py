@@ -61,7 +61,7 @@ def _between(
     }
     own = set(trials[column])
     return [
-        {"first": first, "second": second} | _mcnemar(right[first], right[second], pools)
+        {"first": first, "second": second} | mcnemar(right[first], right[second], pools)
         for first, second in combinations(right, 2)
         if first in own
     ]
@@ -72,7 +72,7 @@ def _adjusted(rows: list[dict[str, Any]]) -> pd.DataFrame:
     return tests.assign(adjusted_p=false_discovery_control(tests["p"])) if rows else tests
 
 
-def _mcnemar(first: pd.Series, second: pd.Series, pools: pd.Series | None) -> dict[str, float]:
+def mcnemar(first: pd.Series, second: pd.Series, pools: pd.Series | None) -> dict[str, float]:
     first, second = first.align(second, join="inner")
     only_first, only_second = int((first & ~second).sum()), int((second & ~first).sum())
     disagreements = only_first + only_second

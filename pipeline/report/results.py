@@ -39,7 +39,7 @@ def answered(sizes: Figures) -> list[tuple[int, Figures]]:
 
 
 def interval_of(figures: Figures, rate: str) -> tuple[float, float] | None:
-    prefix = "" if rate == "accuracy" and "ci_low" in figures else f"{rate}_"
+    prefix = "" if rate in ("accuracy", "compliant") and "ci_low" in figures else f"{rate}_"
     low, high = figures.get(f"{prefix}ci_low"), figures.get(f"{prefix}ci_high")
     return None if low is None or high is None else (low, high)
 

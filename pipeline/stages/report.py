@@ -17,7 +17,7 @@ from pipeline.tasks import verdicts
 
 _METRICS = ("data", "filters", "late_unseen", "baselines", "word_checker", "judge", "moderator")
 _STUDIES = ["studies", "ablation", "search", "unchecked", "extraction", "rules"]
-_STUDIES += ["small_models", "chat_models", "chat_tests", "chat_moderator", "rule_judge"]
+_STUDIES += ["small_models", "chat_models", "chat_tests", "chat_moderator", "rule_judge", "guard"]
 
 
 def main(params: Params) -> None:

@@ -66,6 +66,8 @@ SEMI JOIN used USING (key) ORDER BY key
 _SELECT = "SELECT key, {} FROM calls SEMI JOIN wanted ON rowid = id"
 # In the order of Reply's fields.
 _REPLY = ("reply", "finish_reason", "prompt_tokens", "completion_tokens", "latency_s", "reasoning")
+# The key and the reply show whether a request was weighed. A system message opens `examples`.
+_NO_COLUMN = ("weighed", "system")
 _SETTINGS: dict[str, str | bool | int | float | list[str]] = {
     # DuckDB would otherwise fetch extensions from the network,
     "autoinstall_known_extensions": False,
@@ -100,6 +102,7 @@ def call_key(model: str, request: Request) -> str:
         sorted(set(request.banned)),
         request.json_schema,
         *(["weighed"] if request.weighed else []),
+        *([{"system": request.system}] if request.system else []),
     ]
     return hashlib.sha256(json.dumps(identity).encode()).hexdigest()
 
@@ -181,8 +184,8 @@ class Store:
         row = {
             "key": call_key(model, request),
             "model": model,
-            # The key and the reply show whether it was weighed.
-            **{name: value for name, value in vars(request).items() if name != "weighed"},
+            **{name: value for name, value in vars(request).items() if name not in _NO_COLUMN},
+            "examples": [(request.system,)] * bool(request.system) + [*request.examples],
             **{name: answer[name] for name in _REPLY},
             "context_window": context_window,
             "finished_at": time.time(),

@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 from lscg.errors import LscgError
+from pipeline.conditional_rules.figures import guard_figures
 from pipeline.report import paper
 from pipeline.report.outcomes import failures_of
 from pipeline.report.page import render_page
@@ -18,7 +19,7 @@ from tests.support import ROOT
 
 MARKUP = '"></pre><script>alert(1)</script><img src=x> $\\frac$ {{ 7 * 7 }} &amp;'
 STUDIES = ("studies", "ablation", "search", "unchecked", "extraction", "rules")
-STUDIES += ("small_models", "chat_models", "chat_tests", "chat_moderator", "rule_judge")
+STUDIES += ("small_models", "chat_models", "chat_tests", "chat_moderator", "rule_judge", "guard")
 
 
 def trials_of(**replies):
@@ -110,6 +111,19 @@ def test_a_page_without_studies_says_so_and_is_the_same_every_time(metrics):
     assert first.count("has not been run") == 5
     assert "90% Wilson" in first
     assert first == second
+
+
+def test_the_guards_figures_reach_the_page(metrics):
+    rows = pd.DataFrame(
+        {"strategy": strategy, "size": size, "topic": str(topic), "rules_kept": float(topic < kept)}
+        for strategy, size, kept in [("whole_pool", 10, 1), ("guarded", 10, 7), ("guarded", 50, 5)]
+        for topic in range(8)
+    ).assign(finish_reason="stop", rules_shown=1.0, revisions=0, prompt_tokens=1234)
+    metrics = metrics | {"guard": guard_figures(rows, 0.95)}
+    page = render_page(metrics, pd.DataFrame(), [], all_failures=0, confidence=0.95)
+    text = "".join(Page(page).text.split())
+    assert "guarded1080.875(0.53\N{EN DASH}0.98)" in text
+    assert "guarded,whole_pool10+0.750600.031" in text
 
 
 def test_the_papers_counts_give_its_printed_rates():

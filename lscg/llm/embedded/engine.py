@@ -132,7 +132,8 @@ class EmbeddedEngine:
 
     def tokenise(self, request: Request) -> list[int]:
         if not self._tokenizer.chat_template:
-            shown = [f"{question}\n{answer}\n\n" for question, answer in request.examples]
+            shown = [f"{request.system}\n\n"] if request.system else []
+            shown += [f"{question}\n{answer}\n\n" for question, answer in request.examples]
             text = self._as_text("".join(shown) + request.prompt)
             # A model can't start from nothing.
             return self._encode(text, add_special_tokens=True) or [self._tokenizer.eos_token_id]

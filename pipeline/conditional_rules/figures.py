@@ -1,0 +1,56 @@
+"""The table of answers, and from it the figures of metrics/guard.json."""
+
+from itertools import combinations
+from typing import Any
+
+import pandas as pd
+from pandera.pandas import Check, Column, DataFrameSchema
+
+from lscg.llm.protocol import REFUSED
+from pipeline import schemas
+from pipeline.rates import interval
+from pipeline.report.paired import mcnemar
+
+SCHEMA = DataFrameSchema(
+    {
+        "strategy": schemas.one_of("whole_pool", "shortlist", "guarded"),
+        "size": schemas.count(1),
+        "topic": schemas.text(),
+        "answer": Column(str),
+        "finish_reason": schemas.text(),
+        "prompt_tokens": schemas.count(),
+        "revisions": schemas.count(),
+        "rules_shown": Column(float, Check.between(0, 1)),
+        "rules_kept": Column(float, Check.between(0, 1)),
+    },
+    unique=["strategy", "size", "topic"],
+    strict=True,
+    name="guard trials",
+)
+
+
+def guard_figures(trials: pd.DataFrame, confidence: float) -> dict[str, Any]:
+    """An answer is compliant if it keeps every rule that binds its request."""
+    trials = trials.assign(compliant=trials["rules_kept"] == 1).set_index("topic")
+    figures: dict[str, Any] = {}
+    for (strategy, size), cell in trials.groupby(["strategy", "size"], sort=False):
+        low, high = interval(int(cell["compliant"].sum()), len(cell), confidence)
+        means = cell.assign(blocked=cell["finish_reason"] == REFUSED)[
+            ["rules_kept", "rules_shown", "blocked", "revisions", "prompt_tokens"]
+        ].mean()
+        figures.setdefault(strategy, {})[f"f{size}"] = {
+            "n": len(cell),
+            "compliant": float(cell["compliant"].mean()),
+            "ci_low": low,
+            "ci_high": high,
+        } | means.to_dict()
+    figures["paired"] = {f"f{size}": _tests(own) for size, own in trials.groupby("size")}
+    return figures
+
+
+def _tests(trials: pd.DataFrame) -> dict[str, dict[str, float]]:
+    compliant = dict(list(trials.groupby("strategy")["compliant"]))
+    return {
+        f"{first}, {second}": mcnemar(compliant[first], compliant[second], None)
+        for first, second in combinations(compliant, 2)
+    }

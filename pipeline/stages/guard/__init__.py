@@ -1,0 +1,1 @@
+"""One module per stage of studies/guard/dvc.yaml."""

@@ -1,0 +1,40 @@
+# The paper's Figure 1: `make guard`. It reads `guard` in params.yaml, and none of the other
+# pipelines' data. As in ../dvc.yaml, nothing is cached.
+
+vars:
+  - ../../params.yaml:guard
+  - python: env PATH="$DVC_ROOT/.venv/bin:$PATH" python
+
+stages:
+  answer:
+    foreach: ${guard.sizes}
+    do:
+      wdir: ../..
+      cmd: ${python} -m pipeline.stages guard.answer ${item}
+      deps:
+        - plugins/engines
+        - lscg
+        - pipeline/conditional_rules
+        - pipeline/engines
+        - pipeline/store
+        - pipeline/rates.py
+        - pipeline/report/paired.py
+        - pipeline/tables.py
+        - pipeline/stages/guard/answer.py
+      params: [guard]
+      outs: ["data/guard/f${item}.parquet": {cache: false}]
+
+  score:
+    wdir: ../..
+    cmd: ${python} -m pipeline.stages guard.score
+    deps:
+      - data/guard
+      - lscg/llm/protocol.py
+      - lscg/seeding.py
+      - pipeline/conditional_rules/figures.py
+      - pipeline/rates.py
+      - pipeline/report/paired.py
+      - pipeline/tables.py
+      - pipeline/stages/guard/score.py
+    params: [guard.sizes, score]
+    metrics: [metrics/guard.json: {cache: false}]
