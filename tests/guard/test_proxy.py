@@ -238,6 +238,21 @@ def test_litellms_guardrail_api(guard):
     ] * 2
 
 
+@pytest.mark.parametrize(
+    ("version", "word", "action"),
+    [
+        ("1.108.22", "swim", "BLOCKED"),
+        ("1.99.0rc1", "swim", "BLOCKED"),
+        ("1.108.22", "walk", "GUARDRAIL_INTERVENED"),
+        ("1.112.2", "swim", "GUARDRAIL_INTERVENED"),
+    ],
+)
+def test_a_litellm_that_would_drop_a_tool_calls_mask_gets_a_block(guard, version, word, action):
+    asked = {"input_type": "response", "texts": ["We swam."], "litellm_version": version}
+    calls = [call(json.dumps({"a": word}))]
+    assert guard.http.post(ROUTE, json=asked | {"tool_calls": calls}).json()["action"] == action
+
+
 def test_workers_share_the_port_the_log_and_the_metrics(guard, tmp_path):
     flags = [
         "--words",

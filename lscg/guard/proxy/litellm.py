@@ -1,5 +1,7 @@
 """LiteLLM's generic guardrail API: the gateway calls the model, and asks before and after."""
 
+import re
+
 from lscg.guard.early import EarlyText
 from lscg.guard.messages import with_rules
 from lscg.guard.review import Review
@@ -9,6 +11,8 @@ from lscg.rules.conversation import text_of
 
 ROUTE = "/beta/litellm_basic_guardrail_api"
 
+# An older gateway ignores the tool calls in our answer, and sends on the model's own.
+_TAKES_TOOL_CALLS_FROM = (1, 112, 2)
 _UNCHANGED, _CHANGED = {"action": "NONE"}, {"action": "GUARDRAIL_INTERVENED"}
 
 
@@ -22,8 +26,16 @@ async def answer(asked: Json, review: Review) -> Json:
         case "request":
             return await _about_a_request(messages, review)
         case "response":
-            return await _about_a_reply(messages, texts, calls, review)
+            verdict = await _about_a_reply(messages, texts, calls, review)
+            if verdict.get("tool_calls", calls) != calls and _ignores_tool_calls(asked):
+                return _blocked(review, "a tool call holds a banned word")
+            return verdict
     raise refusal(400, "invalid_request", "`input_type` must be request or response")
+
+
+def _ignores_tool_calls(asked: Json) -> bool:
+    version = re.match(r"(\d{1,9})\.(\d{1,9})\.(\d{1,9})", str(asked.get("litellm_version")))
+    return version is not None and tuple(map(int, version.groups())) < _TAKES_TOOL_CALLS_FROM
 
 
 async def _about_a_request(messages: list[Json], review: Review) -> Json:
