@@ -26,10 +26,12 @@ LITERAL = regex.compile(
             r"(?<![^\s(\[])--[a-z][a-z-]*+(?<!-)",
             r"(?<![^\W_]|\.)[^\W_][\w.]{0,200}+\(\)",
             r"\$?\{\{?(?!\s*\")[^{}\r\n]{0,200}+\}\}?",
+            r"<%[^\r\n]{0,200}?%>",
+            r"(?<![\w.=-])[^\W_][\w.-]{0,200}+=[\w./-]{0,200}[^\W_]",
             r"%(?:\(\w+\))?[sd]\b",
             r"&\#?\w++;",
             r"(?<!\w)_*+\K[^\W_]++(?:(?:\\?_)++[^\W_]++)+",
         )
     )
 )
-"""Code, an address, a path, a flag, a handle, a key, a directive, a field or an identifier."""
+"""Code, an address, a path, a flag, a handle, a key, a directive, a field, a setting or a name."""

@@ -1,5 +1,6 @@
 """A sentence without its layout, and the way to put the layout back on a rewrite of it."""
 
+import html
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
@@ -151,7 +152,7 @@ def _place_space(space: str, tokens: list[_Token], index: int) -> None:
 
 
 def _is_layout(space: str) -> bool:
-    return any(char in "\r\n" or not char.isspace() for char in space)
+    return any(char in "\r\n" or not char.isspace() for char in html.unescape(space))
 
 
 def _layout(tokens: list[_Token]) -> tuple[list[tuple[int, str]], list[str]]:

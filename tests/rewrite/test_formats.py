@@ -66,6 +66,8 @@ def rewritten(document, kind, on_failure="fail"):
         ("csv", "Export\nutilize;b\n1;Utilize\n"),
         ("csv", "sep=;\nutilize;b\n1;Utilize, a\n"),
         ("text", "Utilize git@a.org:b/utilize.git a.com/b/utilize src/utilize/x.js docs/utilize/ @utilize $utilize :utilize: and/or Utilize"),
+        ("html", "<p>Utilize <%= utilize %></p><% if utilize.any? %>Utilize it<% end %>"),
+        ("markdown", "Utilize utilize=on or mode=utilize. Utilize = it."),
         ("text", '{"utilize": "Utilize", "b": {"utilize": 1}}'),
         ("markdown", "Utilize https://a.b/c?q[]=utilize\n\n(utilize)=\n\n::: utilize\n\nimport utilize from './a'\n"),
         ("markdown", "{% highlight sh %}\nutilize\n\nutilize\n{% endhighlight %}\n\nUtilize it."),
@@ -83,6 +85,7 @@ def test_only_prose_changes_and_only_prose_is_checked(kind, document):
 @pytest.mark.parametrize(
     ("kind", "document", "expected"),
     [
+        ("html", "<p>Do it in&#160;order&#160;to go 5&nbsp;km.</p>", "<p>Do it&#160;to go 5&nbsp;km.</p>"),
         ("html", "<h2>In order</h2><p>to utilize</p>", "<h2>In order</h2><p>to use</p>"),
         ("html", "Stay in <a>order to</a> utilize", "Stay in <a>order to</a> use"),
         ("html", "See the <a>manual</a> now", "See the <a>user handbook</a> now"),

@@ -24,6 +24,7 @@ _LEAD_IN = re.compile(r"^(\*\*[^*:]+\*\*) +(?=\w)")
 _CONTENTS_LINK = re.compile(r"\[[^\]]*\]\(#[^)]*\)")
 _EXPLANATION = re.compile(r":\s|\s(?:-{1,2}|\u2013)\s|\u2014")
 _INSTEAD = re.compile(r"(?:use|say|try|prefer|write|replace with):? (.+?)(?: instead)?\.?", re.I)
+_INSTEAD_HEADING = re.compile(r"\W*(?:use|say|try|write)(?: these| this)? instead\W*", re.I)
 _GLOSS = re.compile(r"(?<=\s)\(([^()]+)\)$")
 # Code spans are set in curly quotes while a cell is read, so that their commas stay.
 _LISTED_WORD = re.compile(r'(?:"[^"]*"|\u201c[^\u201d]*\u201d|[^,;]|[,;](?=\S))+')
@@ -52,9 +53,9 @@ class _Document:
             self._read_lines()
             return
         read_tables(tables, column, self.out, self._add)
-        only_allowed = not tables and all(names_allowed_words(name) for name, _ in bullets)
+        only_allowed = not tables and all(_heads_good_words(name) for name, _ in bullets)
         for heading, token in bullets:
-            if names_allowed_words(heading) and not only_allowed:
+            if _heads_good_words(heading) and not only_allowed:
                 self.out.skip_allowed(
                     _line(token), f"skipped an item under the heading {heading!r}"
                 )
@@ -165,6 +166,10 @@ class _Document:
             else:
                 parts.append(" " if token.type.endswith("break") else token.content)
         return "".join(parts).replace(_KEPT_STAR, "*").strip()
+
+
+def _heads_good_words(heading: str) -> bool:
+    return names_allowed_words(heading) or bool(_INSTEAD_HEADING.fullmatch(heading))
 
 
 def _line(token: Token) -> int:

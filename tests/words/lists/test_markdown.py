@@ -64,6 +64,11 @@ def test_layouts_give_the_same_list(lists, text):
     assert lists.words("list.md", text) == ["ski", "no"]
 
 
+def test_what_to_use_instead_is_not_banned(lists):
+    text = "## Avoid\n- ski\n\n## Use instead:\n- walk\n"
+    assert lists.words("list.md", text, reports=[(5, "Use instead")]) == ["ski"]
+
+
 def test_other_tables_and_allowed_words_are_reported(lists):
     text = "|Word|\n|-|\n|ski|\n\n|City|Floor|\n|-|-|\n|Rome|2|\n\n## Allowed\n- walk\n"
     assert lists.words("list.md", text, reports=[(5, "table"), (10, "Allowed")]) == ["ski"]
