@@ -6,14 +6,15 @@ from typing import Any
 import pandas as pd
 from pandera.pandas import Check, Column, DataFrameSchema
 
-from lscg.llm.protocol import REFUSED
+from lscg.llm.protocol import LENGTH, REFUSED
 from pipeline import schemas
 from pipeline.rates import interval
 from pipeline.report.paired import mcnemar
 
 SCHEMA = DataFrameSchema(
     {
-        "strategy": schemas.one_of("whole_pool", "shortlist", "guarded"),
+        "strategy": schemas.one_of("no_rules", "whole_pool", "shortlist", "guarded"),
+        "part": schemas.one_of("validation", "test"),
         "size": schemas.count(1),
         "topic": schemas.text(),
         "answer": Column(str),
@@ -21,23 +22,26 @@ SCHEMA = DataFrameSchema(
         "prompt_tokens": schemas.count(),
         "revisions": schemas.count(),
         "rules_shown": Column(float, Check.between(0, 1)),
+        "wrong_mention": Column(bool),
         "rules_kept": Column(float, Check.between(0, 1)),
     },
     unique=["strategy", "size", "topic"],
     strict=True,
     name="guard trials",
 )
+_MEANS = ["rules_kept", "rules_shown", "wrong_mention", "blocked", "cut"]
+_MEANS += ["revisions", "prompt_tokens"]
 
 
 def guard_figures(trials: pd.DataFrame, confidence: float) -> dict[str, Any]:
     """An answer is compliant if it keeps every rule that binds its request."""
     trials = trials.assign(compliant=trials["rules_kept"] == 1).set_index("topic")
-    figures: dict[str, Any] = {}
+    [part] = set(trials["part"])
+    figures: dict[str, Any] = {"part": part}
     for (strategy, size), cell in trials.groupby(["strategy", "size"], sort=False):
         low, high = interval(int(cell["compliant"].sum()), len(cell), confidence)
-        means = cell.assign(blocked=cell["finish_reason"] == REFUSED)[
-            ["rules_kept", "rules_shown", "blocked", "revisions", "prompt_tokens"]
-        ].mean()
+        ending = cell["finish_reason"]
+        means = cell.assign(blocked=ending == REFUSED, cut=ending == LENGTH)[_MEANS].mean()
         figures.setdefault(strategy, {})[f"f{size}"] = {
             "n": len(cell),
             "compliant": float(cell["compliant"].mean()),

@@ -32,6 +32,12 @@ class Topic:
         kept = [bool(answer.strip()) and own.is_met(answer) for own in self.demands]
         return sum(kept) / len(kept)
 
+    def has_wrong_mention(self, answer: str) -> bool:
+        """The sign of a model that obeys rules which don't bind."""
+        own = {demand.wording for demand in self.demands}
+        others = (demand for demand in map(mention, _HELPDESKS) if demand.wording not in own)
+        return any(demand.is_met(answer) for demand in others)
+
 
 class Topics:
     """They have two and three rules in turn, so that any two in a row have five."""

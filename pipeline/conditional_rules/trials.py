@@ -1,4 +1,4 @@
-"""Answering the requests under one size of pool: with all of it, a shortlist, or the guard."""
+"""Answering the requests under one size of pool: with none, all, a shortlist, or the guard."""
 
 from collections.abc import Callable, Sequence
 from functools import cache
@@ -60,9 +60,10 @@ async def trials(
     cells = [("shortlist", told, shortlists), ("guarded", guarded, shortlists)]
     if size <= study.largest_whole_pool:
         cells.insert(0, ("whole_pool", told, [list(topics.pool(own, size)) for own in asked]))
+    cells.insert(0, ("no_rules", told, [[] for _ in asked]))
     return pd.DataFrame(
         [
-            {"strategy": name, "size": size} | row
+            {"strategy": name, "part": study.part, "size": size} | row
             for name, answer, rules in cells
             for row in await server.gather(list(map(answer, asked, rules)))
         ]
@@ -72,7 +73,8 @@ async def trials(
 def _row(topic: Topic, shown: Sequence[str], reply: Json) -> Json:
     [choice] = reply["choices"]
     if choice["finish_reason"] == TOO_LONG:
-        raise LscgError(f"{len(shown)} rules don't fit the model: lower guard.largest_whole_pool")
+        cause = f"a prompt with {len(shown)} rules does not fit the model"
+        raise LscgError(f"{cause}: lower guard.largest_whole_pool, or widen its context")
     answer = choice["message"]["content"]
     return {
         "topic": topic.name,
@@ -81,5 +83,6 @@ def _row(topic: Topic, shown: Sequence[str], reply: Json) -> Json:
         "prompt_tokens": reply["usage"]["prompt_tokens"],
         "revisions": 0,
         "rules_shown": sum(rule in shown for rule in topic.rules) / len(topic.rules),
+        "wrong_mention": topic.has_wrong_mention(answer),
         "rules_kept": topic.share_kept_by(answer),
     }

@@ -31,6 +31,7 @@ _UNDER_RULES = {
     "guarded": ("The shortlist, the judge and revisions", "one_by_one"),
     "shortlist": ("The shortlist in the prompt", "focusnet"),
     "whole_pool": ("The whole pool in the prompt", "simple"),
+    "no_rules": ("No rule in the prompt", "oracle"),
 }
 _BIN_LABELS = {"zero": "0", "under_half": "< 0.5", "half": "0.5", "over_half": "> 0.5", "all": "1"}
 _MARKERS = "osD^vPX*"

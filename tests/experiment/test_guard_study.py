@@ -41,6 +41,12 @@ def test_saying_nothing_keeps_no_rule():
     assert [topic.share_kept_by(own) for own in ("Wash.", "Add lye.", " ")] == [1, 0.5, 0]
 
 
+def test_another_rules_mention_is_noticed():
+    topic = Topic("soap", (mention("Juniper"), as_list()), "")
+    assert not topic.has_wrong_mention("Ask the Juniper helpdesk.")
+    assert topic.has_wrong_mention("Ask Juniper or Marlowe.")
+
+
 def test_no_request_has_a_word_of_its_topic():
     for topic in ASKED:
         own = set(topic.name.lower().split()) - {"a", "the", "and", "up"}
@@ -118,7 +124,7 @@ def run(engine, monkeypatch, judge=Judge):
 def test_the_guard_revises_in_batches_and_a_block_counts_against_it(monkeypatch):
     engine = Stubborn()
     figures = guard_figures(SCHEMA.validate(run(engine, monkeypatch)), 0.95)
-    assert engine.batches == [4, 4, 4, 4, 1]
+    assert engine.batches == [4, 4, 4, 4, 4, 1]
     assert figures["whole_pool"]["f10"]["compliant"] == 0
     expected = {"n": 4, "compliant": 0.75, "blocked": 0.25, "revisions": 1.25, "rules_shown": 1}
     assert expected.items() <= figures["guarded"]["f10"].items()
@@ -134,5 +140,5 @@ def test_a_failed_judge_or_an_unread_prompt_is_an_error_and_no_figure(monkeypatc
 
     with pytest.raises(LscgError, match=r"check failed: .*out of memory"):
         run(Stubborn(), monkeypatch, Broken)
-    with pytest.raises(LscgError, match="10 rules don't fit"):
+    with pytest.raises(LscgError, match="rules does not fit the model"):
         run(Stubborn(TOO_LONG), monkeypatch)

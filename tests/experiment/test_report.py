@@ -119,9 +119,11 @@ def test_the_guards_figures_reach_the_page(metrics):
         for strategy, size, kept in [("whole_pool", 10, 1), ("guarded", 10, 7), ("guarded", 50, 5)]
         for topic in range(8)
     ).assign(finish_reason="stop", rules_shown=1.0, revisions=0, prompt_tokens=1234)
+    rows = rows.assign(part="validation", wrong_mention=False)
     metrics = metrics | {"guard": guard_figures(rows, 0.95)}
     page = render_page(metrics, pd.DataFrame(), [], all_failures=0, confidence=0.95)
     text = "".join(Page(page).text.split())
+    assert "Thesearethevalidationrequests" in text
     assert "guarded1080.875(0.53\N{EN DASH}0.98)" in text
     assert "guarded,whole_pool10+0.750600.031" in text
 

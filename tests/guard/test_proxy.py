@@ -242,7 +242,8 @@ def test_litellms_guardrail_api(guard):
     ("version", "word", "action"),
     [
         ("1.108.22", "swim", "BLOCKED"),
-        ("1.99.0rc1", "swim", "BLOCKED"),
+        ("v1.99.0rc1", "swim", "BLOCKED"),
+        ("unknown", "swim", "BLOCKED"),
         ("1.108.22", "walk", "GUARDRAIL_INTERVENED"),
         ("1.112.2", "swim", "GUARDRAIL_INTERVENED"),
     ],

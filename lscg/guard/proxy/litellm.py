@@ -34,8 +34,10 @@ async def answer(asked: Json, review: Review) -> Json:
 
 
 def _ignores_tool_calls(asked: Json) -> bool:
-    version = re.match(r"(\d{1,9})\.(\d{1,9})\.(\d{1,9})", str(asked.get("litellm_version")))
-    return version is not None and tuple(map(int, version.groups())) < _TAKES_TOOL_CALLS_FROM
+    """A gateway's "unknown" counts as old. A caller that names no version keeps to today's API."""
+    version = asked.get("litellm_version")
+    numbers = tuple(map(int, re.findall(r"\d{1,9}", str(version))[:3]))
+    return version is not None and numbers < _TAKES_TOOL_CALLS_FROM
 
 
 async def _about_a_request(messages: list[Json], review: Review) -> Json:

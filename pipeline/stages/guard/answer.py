@@ -1,4 +1,4 @@
-"""Answer the requests under one size of pool, in each of the three ways."""
+"""Answer the requests under one size of pool, in each way."""
 
 import asyncio
 from contextlib import closing
