@@ -25,6 +25,7 @@ from pipeline.servers.processes import Server, free_port, started_server
 _ENTRIES, _STREAMS, _REQUESTS = 10_000, 64, 640
 _LIMIT_S = 60
 _MEMORY_STEPS = (1_000, 4_000, 5_000)
+_SHARE = "The guard's added wait, as a share of this one's"
 _REQUEST = {"model": MODEL, "stream": True, "messages": [{"role": "user", "content": "Hello"}]}
 
 
@@ -72,7 +73,7 @@ def _print_loads(loads: dict[str, Load]) -> None:
         rows.append([name, *speed, *wait])
     print_table(
         f"{_STREAMS} streams of {len(WORDS)} words at once, with {_ENTRIES:,} banned words",
-        ["Way", "Replies a second", "The guard's, times that", "First token, ms", "Guard's share"],
+        ["Way", "Replies a second", "The guard's, times that", "Median first token, ms", _SHARE],
         rows,
     )
 
