@@ -174,3 +174,22 @@ RULE_SHORTLISTS = _table(
     },
     key=["set", "filter", "size", "id"],
 )
+
+
+GUARD_TRIALS = _table(
+    "guard trials",
+    {
+        "strategy": one_of("no_rules", "whole_pool", "shortlist", "guarded"),
+        "part": one_of("validation", "test"),
+        "size": count(1),
+        "topic": text(),
+        "answer": Column(str),
+        "finish_reason": text(),
+        "prompt_tokens": count(),
+        "revisions": count(),
+        "rules_shown": Column(float, Check.between(0, 1)),
+        "wrong_mention": Column(bool),
+        "rules_kept": Column(float, Check.between(0, 1)),
+    },
+    key=["strategy", "size", "topic"],
+)

@@ -17,8 +17,6 @@ stages:
         - pipeline/conditional_rules
         - pipeline/engines
         - pipeline/store
-        - pipeline/rates.py
-        - pipeline/report/paired.py
         - pipeline/tables.py
         - pipeline/stages/guard/answer.py
       params: [guard]
@@ -31,7 +29,7 @@ stages:
       - data/guard
       - lscg/llm/protocol.py
       - lscg/seeding.py
-      - pipeline/conditional_rules/figures.py
+      - pipeline/report/guard_figures.py
       - pipeline/rates.py
       - pipeline/report/paired.py
       - pipeline/tables.py

@@ -10,10 +10,11 @@ from lscg.rules.pool import RulePool
 from lscg.rules.question import Chances
 from lscg.words.wordlist import WordList
 from pipeline.conditional_rules.demands import as_list, avoid, mention, under
-from pipeline.conditional_rules.figures import SCHEMA, guard_figures
 from pipeline.conditional_rules.topics import Topic, Topics
 from pipeline.conditional_rules.trials import trials
 from pipeline.params.guard import GuardStudy
+from pipeline.report.guard_figures import guard_figures
+from pipeline.schemas import GUARD_TRIALS
 from pipeline.store.replies import Store, call_key
 from tests.rules.fakes import FakeEnsemble
 
@@ -123,7 +124,7 @@ def run(engine, monkeypatch, judge=Judge):
 
 def test_the_guard_revises_in_batches_and_a_block_counts_against_it(monkeypatch):
     engine = Stubborn()
-    figures = guard_figures(SCHEMA.validate(run(engine, monkeypatch)), 0.95)
+    figures = guard_figures(GUARD_TRIALS.validate(run(engine, monkeypatch)), 0.95)
     assert engine.batches == [4, 4, 4, 4, 4, 1]
     assert figures["whole_pool"]["f10"]["compliant"] == 0
     expected = {"n": 4, "compliant": 0.75, "blocked": 0.25, "revisions": 1.25, "rules_shown": 1}

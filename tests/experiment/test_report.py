@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 
 from lscg.errors import LscgError
-from pipeline.conditional_rules.figures import guard_figures
 from pipeline.report import paper
+from pipeline.report.guard_figures import guard_figures
 from pipeline.report.outcomes import failures_of
 from pipeline.report.page import render_page
 from pipeline.report.paired import paired_tests, study_tests

@@ -5,8 +5,7 @@ from contextlib import closing
 from functools import partial
 
 from lscg.rewrite.models import Models
-from pipeline import paths
-from pipeline.conditional_rules.figures import SCHEMA
+from pipeline import paths, schemas
 from pipeline.conditional_rules.trials import trials
 from pipeline.engines import identity_of, open_engine
 from pipeline.params import Params
@@ -24,4 +23,4 @@ def main(params: Params, size: str) -> None:
         closing(StoredEngine(store, identity_of(model), partial(open_engine, model))) as engine,
     ):
         rows = asyncio.run(trials(study, int(size), engine, Models(None, None)))
-    write_table(rows, paths.guard_trials(int(size)), SCHEMA)
+    write_table(rows, paths.guard_trials(int(size)), schemas.GUARD_TRIALS)

@@ -1,34 +1,14 @@
-"""The table of answers, and from it the figures of metrics/guard.json."""
+"""The figures of metrics/guard.json."""
 
 from itertools import combinations
 from typing import Any
 
 import pandas as pd
-from pandera.pandas import Check, Column, DataFrameSchema
 
 from lscg.llm.protocol import LENGTH, REFUSED
-from pipeline import schemas
 from pipeline.rates import interval
 from pipeline.report.paired import mcnemar
 
-SCHEMA = DataFrameSchema(
-    {
-        "strategy": schemas.one_of("no_rules", "whole_pool", "shortlist", "guarded"),
-        "part": schemas.one_of("validation", "test"),
-        "size": schemas.count(1),
-        "topic": schemas.text(),
-        "answer": Column(str),
-        "finish_reason": schemas.text(),
-        "prompt_tokens": schemas.count(),
-        "revisions": schemas.count(),
-        "rules_shown": Column(float, Check.between(0, 1)),
-        "wrong_mention": Column(bool),
-        "rules_kept": Column(float, Check.between(0, 1)),
-    },
-    unique=["strategy", "size", "topic"],
-    strict=True,
-    name="guard trials",
-)
 _MEANS = ["rules_kept", "rules_shown", "wrong_mention", "blocked", "cut"]
 _MEANS += ["revisions", "prompt_tokens"]
 
