@@ -4,7 +4,7 @@ import transformers
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lscg.llm.embedded import prefix_cache
+from lscg.llm.embedded import attention, prefix_cache
 from lscg.llm.embedded.prefix_cache import PrefixCache, can_share_prefixes
 
 SIZES = {
@@ -48,6 +48,21 @@ def test_scores_equal_those_of_each_sequence_alone(model, calls):
         patch.setattr(prefix_cache, "_GROWTH_SLOTS", 1)
         for sequences in calls:
             assert torch.allclose(cache.next_scores(sequences), alone(model, sequences), atol=1e-4)
+
+
+@pytest.mark.parametrize("kind", ["llama", "qwen3", "gpt2"])
+@pytest.mark.parametrize("start", [[], [3, 1, 2]])
+def test_a_batch_that_decodes_attends_to_each_sequences_own_tokens_apart(kind, start, monkeypatch):
+    model, splits, apart = random_model(kind), [], attention._apart
+    sequences = [start + [first] * (2 + first % 3) for first in range(16)]
+    longer = [[*own, 5] for own in sequences]
+    expected = alone(model, longer)
+    attention.use_grouped_attention(model)
+    monkeypatch.setattr(attention, "_apart", lambda *own: splits.append(own[3]) or apart(*own))
+    cache = PrefixCache(model)
+    cache.next_scores(sequences)
+    assert torch.allclose(cache.next_scores(longer), expected, atol=1e-4)
+    assert (len(splits[-1].shared), splits[-1].own.shape) == (len(start), (16, 5))
 
 
 def test_shared_tokens_are_read_once_within_a_call_and_across_calls():
