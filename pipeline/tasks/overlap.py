@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, wait
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from contextvars import copy_context
 from functools import partial
 from threading import Condition, Thread
@@ -15,6 +15,7 @@ from lscg.errors import LscgError
 from lscg.llm.http import HttpEngine
 from lscg.llm.protocol import Engine, Reply, Request
 from pipeline.engines import identity_of, open_engine
+from pipeline.engines.stored import stored_engine
 from pipeline.params import Model
 from pipeline.store.replies import Store
 from pipeline.store.stored_engine import StoredEngine, Usage
@@ -65,7 +66,7 @@ def pending_cells(
         with suppress(LscgError):
             server = open_engine(model)
     if not isinstance(server, HttpEngine):
-        with closing(StoredEngine(store, identity, partial(open_engine, model))) as engine:
+        with stored_engine(store, model) as engine:
             yield one_by_one(engine)
         return
     turns = _Turns(model.concurrency)

@@ -1,24 +1,21 @@
 """Measure one judge: the trained one, a prompted model, or its own model's answer."""
 
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from functools import partial
+from contextlib import contextmanager
 
 from lscg.rules.judge.head import head_in
-from lscg.rules.judge.trained import TrainedJudge
 from lscg.rules.prompted_judge import requests_for
 from lscg.rules.question import Judge
 from pipeline import paths
-from pipeline.engines import identity_of, open_engine
+from pipeline.engines.stored import stored_engine
 from pipeline.params import Params
 from pipeline.params.reading import required
 from pipeline.params.rule_judge import Measured
 from pipeline.rule_judge.baselines import Baseline, yes_or_no
 from pipeline.rule_judge.figures import judge_figures
-from pipeline.rule_judge.states import StoredReader
+from pipeline.rule_judge.states import stored_judge
 from pipeline.rule_judge.trials import NEVER_TRAINED_ON, Trials
 from pipeline.store.replies import Store
-from pipeline.store.stored_engine import StoredEngine
 from pipeline.tables import write_json
 
 
@@ -41,11 +38,7 @@ def main(params: Params, name: str) -> None:
 @contextmanager
 def _opened(measured: Measured) -> Iterator[Judge]:
     if (model := measured.model) is None:
-        head = head_in(paths.JUDGE_HEAD)
-        yield TrainedJudge(head, StoredReader(head.model, head.layers))
+        yield stored_judge(head_in(paths.JUDGE_HEAD))
         return
-    with (
-        Store(paths.STORE) as store,
-        closing(StoredEngine(store, identity_of(model), partial(open_engine, model))) as engine,
-    ):
+    with Store(paths.STORE) as store, stored_engine(store, model) as engine:
         yield Baseline(engine, yes_or_no if measured.asked == "yes_or_no" else requests_for)

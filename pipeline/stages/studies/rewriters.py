@@ -1,6 +1,5 @@
 """Compare the models that `lscg rewrite` could use, and find the score to trust."""
 
-from contextlib import closing
 from functools import partial
 
 import pandas as pd
@@ -8,7 +7,7 @@ import pandas as pd
 from lscg.rewrite.verified import rewrite_sentences
 from lscg.words.wordlist import WordList
 from pipeline import paths, schemas
-from pipeline.engines import identity_of, open_engine
+from pipeline.engines.stored import stored_engine
 from pipeline.judge.choice import open_judge
 from pipeline.moderator import calibration
 from pipeline.moderator.scoring import read_threshold
@@ -16,7 +15,6 @@ from pipeline.params import Params
 from pipeline.params.models import Model
 from pipeline.params.reading import required
 from pipeline.store.replies import Store
-from pipeline.store.stored_engine import StoredEngine
 from pipeline.tables import read_table, read_words, write_json
 
 # Decides which sentences get the last round. Not the default, which this stage is to set.
@@ -50,9 +48,7 @@ def main(params: Params) -> None:
 def _judged(model: Model, jobs: list[tuple[str, WordList]], params: Params) -> pd.DataFrame:
     threshold = read_threshold()
     with Store(paths.STORE) as store:
-        with closing(
-            StoredEngine(store, identity_of(model), partial(open_engine, model))
-        ) as engine:
+        with stored_engine(store, model) as engine:
             rewrites = rewrite_sentences(
                 jobs, engine, seed=params.moderator.seed, min_score=_SEARCH_UNTIL
             )
