@@ -60,10 +60,13 @@ def prepare(*lists: WordList | RulePool | None) -> None:
 
 
 class Checks:
-    def __init__(self, policy: Policy, settings: Settings, models: Models) -> None:
+    def __init__(
+        self, policy: Policy, settings: Settings, models: Models, judge: Judge | None = None
+    ) -> None:
+        """`judge` stands in for the one that `models` names."""
         if policy == (None, None):
             raise LscgError("a guard needs words, rules or both")
-        self.policy, self.settings, self._models = policy, settings, models
+        self.policy, self.settings, self._models, self._judge = policy, settings, models, judge
         # Apart, so that a request can be sent on while another waits for the judge.
         self._filter = Workers("the rule filter", 1, settings.timeout_s)
         threads = 1 if models.is_embedded else SERVER_THREADS
@@ -105,7 +108,7 @@ class Checks:
                 raise self._models.error
 
     def _judge_for(self, pool: RulePool) -> Judge:
-        return judge_for(pool, self._models)
+        return self._judge or judge_for(pool, self._models)
 
     async def rewritten(
         self, text: str, words: WordList, *, is_json: bool

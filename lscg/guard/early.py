@@ -18,7 +18,7 @@ OnMatch = Literal["mask", "stop"]
 # Up to half a surrogate pair, a terminal's escape code, or an escape that is not yet whole.
 _WHOLE_ESCAPES = re.compile(
     r"(?:[^\\]|\\[^u]|\\u(?i:d[89ab][0-9a-f]{2})\\u(?i:d[c-f][0-9a-f]{2})"
-    r"|\\u(?i:(?!d[89ab]|001b)[0-9a-f]{4}))*+"
+    r"|\\u(?i:(?!d[89ab]|001b)[0-9a-f]{4})|\\u(?=(?i:[0-9a-f]{0,3}+[^0-9a-f])))*+"
 )
 _LONGEST_ESCAPE = 12
 _NUMBER_AT_THE_END = re.compile(r"[-\d][\d.eE+-]{0,40}+\Z")

@@ -23,7 +23,8 @@ def revision_turns(draft: str, broken: Iterable[str]) -> list[Json]:
     """The draft is plain text, since a server wants a result after each real tool call."""
     correction = (
         f"That answer was not shown, because it breaks these rules:\n{_listed(broken)}\n\n"
-        "Answer again, and keep to every rule. Give only the new answer."
+        "Reply to my request afresh, as if for the first time, and keep to every rule. "
+        "Your reply is all that the reader will see, so begin with its content."
     )
     return [{"role": "assistant", "content": draft}, {"role": "user", "content": correction}]
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Set
 from typing import Literal
 
@@ -10,8 +11,12 @@ from lscg.words.entry import Match
 from lscg.words.masking import MASK, masked
 from lscg.words.wordlist import WordList
 
-JSON_OPENING = re.compile(r'(?:\[\s{0,40}+){0,8}(?:[{\[]\s{0,40}+")|\A\s{0,40}+\[\s{0,40}+[-\d]')
-LONGEST_OPENING = 400
+_SCALAR_ITEM = r"\[\s{0,40}+(?:true|false|null|-?\d[\d.eE+-]{0,40}+),"
+JSON_OPENING = re.compile(
+    rf'(?:\[\s{{0,40}}+){{0,8}}(?:[{{\[]\s{{0,40}}+"|{_SCALAR_ITEM})'
+    r"|\A\s{0,40}+\[\s{0,40}+[-\d]"
+)
+LONGEST_OPENING = 500
 _STRING_OR_NUMBER = re.compile(r'"(?P<string>(?:[^"\\]|\\.)*+)"(?P<colon>\s*+:)?|-?\d[\d.eE+-]*+')
 
 _Kind = Literal["prose", "json", "broken json"]
@@ -67,6 +72,7 @@ def _masked(text: str, kind: _Kind, words: WordList, declared: Set[str]) -> tupl
 
 def _masked_json(text: str, words: WordList, declared: Set[str]) -> tuple[str, list[Match]]:
     matches: list[Match] = []
+    masked_keys: dict[str, dict[str, int]] = defaultdict(dict)
 
     def mask(token: re.Match[str]) -> str:
         group = 0 if token["string"] is None else "string"
@@ -75,8 +81,13 @@ def _masked_json(text: str, words: WordList, declared: Set[str]) -> tuple[str, l
         if not (found := all_matches(token[group], words, is_json=True)):
             return token[0]
         matches.extend(_moved(found, token.start(group)))
+        clean = masked(token[group], (own[:2] for own in found), MASK)
+        if token["colon"]:
+            # Of two equal keys, a parser would drop one with its value.
+            alike = masked_keys[clean]
+            clean += "_" * alike.setdefault(token[group], len(alike))
         # A masked number becomes a string.
-        return f'"{masked(token[group], (own[:2] for own in found), MASK)}"{token["colon"] or ""}'
+        return f'"{clean}"{token["colon"] or ""}'
 
     return _STRING_OR_NUMBER.sub(mask, text), matches
 

@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import AsyncGenerator, AsyncIterator, Mapping
+from collections.abc import AsyncGenerator, AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -32,7 +32,7 @@ class Envelope:
     """What HTTP carries beside the bodies of one request and its reply."""
 
     headers: Mapping[str, str] = field(default_factory=dict)
-    query: Mapping[str, str] = field(default_factory=dict)
+    query: Sequence[tuple[str, str]] = ()
     reply_headers: dict[str, str] = field(default_factory=dict)
 
 
@@ -105,7 +105,7 @@ class Upstream:
             async with asyncio.timeout(self._timeout_s):
                 response = await self._session.request(
                     "GET" if body is None else "POST",
-                    url.with_query({**envelope.query, **url.query}),
+                    url.with_query(envelope.query).update_query(url.query),
                     data=None if body is None else encoded(body),
                     headers=headers,
                     allow_redirects=False,

@@ -15,6 +15,7 @@ from lscg.llm.protocol import TOO_LONG, Engine
 from lscg.rewrite.models import Models
 from lscg.rules.conversation import turns_of
 from lscg.rules.pool import RulePool
+from lscg.rules.question import Judge
 from pipeline.conditional_rules.lockstep import Lockstep
 from pipeline.conditional_rules.topics import Topic, Topics
 from pipeline.params.guard import GuardStudy
@@ -27,7 +28,7 @@ async def trials(
     study: GuardStudy,
     size: int,
     engine: Engine,
-    models: Models,
+    judge: Judge,
     pool_of: Callable[[Sequence[str]], RulePool] = RulePool,
 ) -> pd.DataFrame:
     topics, server = Topics(study.seed), Lockstep(engine, study.model.max_tokens)
@@ -35,7 +36,7 @@ async def trials(
     shared_pool = cache(pool_of)
     pools = {topic: shared_pool(topics.pool(topic, size)) for topic in asked}
     settings = Settings("block", study.k, study.revisions, False, _TIMEOUT_S, study.threshold)
-    checks = Checks(Policy(None, pools[asked[0]]), settings, models)
+    checks = Checks(Policy(None, pools[asked[0]]), settings, Models(None, None), judge)
 
     def chat(topic: Topic) -> list[Json]:
         turns = {"system": study.system, "user": topic.request}

@@ -6,6 +6,7 @@ vars:
   - python: env PATH="$DVC_ROOT/.venv/bin:$PATH" python
 
 stages:
+  # Git carries the answers, which are small, and take half an hour for each size.
   answer:
     foreach: ${guard.sizes}
     do:
@@ -16,17 +17,18 @@ stages:
         - lscg
         - pipeline/conditional_rules
         - pipeline/engines
+        - pipeline/rule_judge/states.py
         - pipeline/store
         - pipeline/tables.py
         - pipeline/stages/guard/answer.py
       params: [guard]
-      outs: ["data/guard/f${item}.parquet": {cache: false}]
+      outs: ["metrics/guard/f${item}.parquet": {cache: false}]
 
   score:
     wdir: ../..
     cmd: ${python} -m pipeline.stages guard.score
     deps:
-      - data/guard
+      - metrics/guard
       - lscg/llm/protocol.py
       - lscg/seeding.py
       - pipeline/report/guard_figures.py

@@ -5,7 +5,6 @@ import pytest
 
 from lscg.errors import LscgError
 from lscg.llm.protocol import STOP, TOO_LONG, Reply, Request
-from lscg.rewrite.models import Models
 from lscg.rules.pool import RulePool
 from lscg.rules.question import Chances
 from lscg.words.wordlist import WordList
@@ -109,7 +108,6 @@ class Judge:
 
 def run(engine, monkeypatch, judge=Judge):
     monkeypatch.setattr("lscg.focus.rules.encoders.Ensemble", FakeEnsemble)
-    monkeypatch.setattr("lscg.guard.checks.judge_for", lambda pool, models: judge())
     model = {"name": "tiny", "engine": "embedded", "max_tokens": 60}
     settings = {"system": "Be brief.", "part": "test", "requests": 4, "k": 10, "revisions": 2}
     study = GuardStudy(
@@ -119,7 +117,7 @@ def run(engine, monkeypatch, judge=Judge):
     def pool_of(rules):
         return RulePool(rules, rerank=False)
 
-    return asyncio.run(trials(study, 10, engine, Models(None, None), pool_of))
+    return asyncio.run(trials(study, 10, engine, judge(), pool_of))
 
 
 def test_the_guard_revises_in_batches_and_a_block_counts_against_it(monkeypatch):

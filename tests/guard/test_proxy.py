@@ -99,10 +99,10 @@ def test_the_request_passes_unchanged_and_no_cookie_is_kept(guard):
     for _ in range(2):
         guard.http.cookies.clear()
         response = guard.http.post(
-            f"{CHAT}?api-version=1", json=asked, headers={"Authorization": "Bearer k"}
+            f"{CHAT}?api-version=1&a=1&a=2", json=asked, headers={"Authorization": "Bearer k"}
         )
     seen = guard.server.seen[1]
-    assert (seen.body, seen.path) == (asked, f"{CHAT}?api-version=1")
+    assert (seen.body, seen.path) == (asked, f"{CHAT}?api-version=1&a=1&a=2")
     assert (seen.headers["Authorization"], seen.headers["Cookie"]) == ("Bearer k", None)
     assert response.headers["x-request-id"] == "7"
 

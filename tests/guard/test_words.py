@@ -105,11 +105,23 @@ def test_events_are_the_same_wherever_the_bytes_are_cut(end, data):
 
 
 @pytest.mark.parametrize(
-    "pieces", [["We walked, ", "then sw", "ept"], ['{"a": "b\\n', "then sw", 'ept"}']]
+    "pieces",
+    [
+        ["We walked, ", "then sw", "ept"],
+        ['{"a": "b\\n', "then sw", 'ept"}'],
+        ['Put d["k"] in C:\\users\\me, ', "then sw", "ept"],
+    ],
 )
 def test_a_stream_holds_back_only_what_could_become_a_match(pieces):
     sent = [delta.get("content") for delta in deltas(chunks_of(streamed(*pieces)))]
     assert sent[1:4] == [pieces[0], "then ", "sw" + pieces[2]]
+
+
+@given(st.data())
+def test_masked_json_keeps_its_numbers_valid_and_its_keys_apart(data):
+    text = 'So [1488, {"swim": 1, "swam": 2}, {"swim": 3}]'
+    received = joined(chunks_of(streamed(*cut(text, data))))
+    assert json.loads(received[3:]) == [SWIM, {SWIM: 1, f"{SWIM}_": 2}, {SWIM: 3}]
 
 
 LEAKS = {
@@ -121,6 +133,8 @@ LEAKS = {
     "refusal": {"content": None, "refusal": "I won't swim"},
     "fenced JSON": {"content": 'Here:\n```\n{"a": "Go.\\nswim"}\n```'},
     "JSON after a number": {"content": '[1, "Go.\\nswim"]'},
+    "JSON after null": {"content": '[null, "Go.\\nswim"]'},
+    "fenced JSON after a number": {"content": 'Here:\n```\n[[1, "Go.\\nswim"]]\n```'},
     "details in pieces": {
         "content": [{"type": "x", "text": "We sw"}, {"type": "x", "text": "im."}]
     },

@@ -132,7 +132,7 @@ class _Chat:
 
 
 def _envelope(request: Request) -> Envelope:
-    return Envelope(request.headers, request.query_params)
+    return Envelope(request.headers, request.query_params.multi_items())
 
 
 async def _json_of(request: Request) -> Json:
