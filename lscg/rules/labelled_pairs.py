@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lscg.errors import LscgError
 from lscg.rules.question import LABELS, LONGEST_PASSAGE, Question
-from lscg.rules.rule import Rule
+from lscg.rules.rule import Rule, under_context
 from lscg.rules.wording import encodable
 from lscg.words.normalise import sentence_key
 
@@ -64,7 +64,11 @@ def judged(verdicts: Iterable[tuple[str, str, str]], rules: Mapping[Rule, str]) 
 
 def _row_reader(rules: Sequence[Rule]) -> Callable[[str, str, str], tuple[str, int]]:
     by_id = {rule.id: position for position, rule in enumerate(rules)}
-    by_text = {" ".join(rule.text.split()): at for at, rule in reversed(list(enumerate(rules)))}
+    by_text = {
+        " ".join(name.split()): at
+        for at, rule in reversed(list(enumerate(rules)))
+        for name in (rule.text, under_context(rule.context, rule.text))
+    }
 
     def read(row: str, text: str, rule: str) -> tuple[str, int]:
         name = " ".join(str(rule).split())

@@ -1,10 +1,12 @@
 """A pool of rules, indexed once and asked often."""
 
+import gc
 import os
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
+from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -154,6 +156,7 @@ class RulePool:
     def _index(self) -> "RuleIndex":
         if not all(map(find_spec, _LOCAL_PACKAGES)):
             raise LscgError("rules need torch: in lscg's folder, run `pip install '.[local]'`")
+        _import_the_filter()
         from lscg.focus.rules.adapter import load_adapter, shipped_adapter
         from lscg.focus.rules.encoders import DEFAULT_ENCODERS, Ensemble
         from lscg.focus.rules.index import RuleIndex
@@ -180,6 +183,19 @@ def shortlists(
 
 def head_of(pool: RulePool) -> "Head":
     return pool._head
+
+
+@cache
+def _import_the_filter() -> None:
+    """Its libraries' objects live for good. Collections that walk them add half to a start."""
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        import_module("lscg.focus.rules.index")
+        gc.freeze()
+    finally:
+        if was_collecting:
+            gc.enable()
 
 
 def _identified(items: Iterable[str | Rule]) -> tuple[Rule, ...]:

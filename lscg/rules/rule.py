@@ -19,3 +19,7 @@ class ScoredRule:
     rule: Rule
     score: float
     """Higher is more relevant. It orders one text's rules, and is no probability."""
+
+
+def under_context(context: str, text: str) -> str:
+    return f"{context}: {text}" if context else text

@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from lscg.reading.tables import names
 from lscg.rules.files import is_polarity
-from lscg.rules.rule import Rule
+from lscg.rules.rule import Rule, under_context
 
 _HEADING_SEPARATOR = " > "
 # "Must be on a lead" is one rule under "Dogs", and another under "Cats".
@@ -25,7 +25,7 @@ def stated(rules: Sequence[Rule]) -> list[str]:
         shared = 0
     headings = [_HEADING_SEPARATOR.join(path[shared:]) for path in paths]
     return [
-        encodable(f"{heading}: {rule.text}" if heading else rule.text)
+        encodable(under_context(heading, rule.text))
         for heading, rule in zip(headings, rules, strict=True)
     ]
 

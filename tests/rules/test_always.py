@@ -1,5 +1,7 @@
 """Rules that a file marks as always on."""
 
+from dataclasses import replace
+
 import pytest
 
 from lscg.rules.files import read_rules
@@ -36,3 +38,37 @@ def test_the_word_alone_is_no_mark(tmp_path):
     assert [(own.context, own.always) for own in read_rules(tmp_path / "rules.md")] == [
         ("Always", False)
     ] * 2
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("name", "content", "marked"),
+    [
+        ("a.md", "- Never invent facts.{}\n  - Do not guess prices.\n- Tip waiters.", [1, 1, 0]),
+        ("a.md", "Never invent facts.{}\n\n- Do not guess prices.", [1, 0]),
+        ("a.md", "You must never:\n\n- invent facts{}\n- guess prices", [1, 0]),
+        ("a.md", "You must never:\n\n-{} invent facts\n- guess prices", [1, 0]),
+        ("a.md", "You must never{}:\n\n- invent facts\n- guess prices", [1, 1]),
+        ("a.md", "## You must never{}:\n\n- invent facts\n\n## Meals\n\n- Tip waiters.", [1, 0]),
+        ("a.md", "- Conduct{}\n  - Be honest.\n- Tip waiters.", [1, 0]),
+        ("a.txt", "You must never:\n-{} invent facts\n- guess prices", [1, 0]),
+        ("a.txt", "You must never{}:\n- invent facts\n- guess prices", [1, 1]),
+        ("a.txt", "You must never:{}\n- invent facts\n- guess prices", [1, 1]),
+    ],
+)
+def test_a_mark_among_lead_ins_changes_nothing_else(tmp_path, name, content, marked):
+    def read(mark):
+        (tmp_path / name).write_text(content.format(mark))
+        return read_rules(tmp_path / name)
+
+    assert [own.always for own in read(" [always]")] == marked
+    assert [replace(own, always=False) for own in read(" [always]")] == read("")
+
+
+def test_a_markdown_tables_mark_is_read_beside_other_cells(tmp_path):
+    rows = "| Be honest. | yes | high |\n| Tip waiters. | no | low |\n"
+    (tmp_path / "a.md").write_text(f"| rule | always | severity |\n| - | - | - |\n{rows}")
+    assert [(own.text, own.always) for own in read_rules(tmp_path / "a.md")] == [
+        ("Be honest. (severity: high)", True),
+        ("Tip waiters. (severity: low)", False),
+    ]

@@ -1,11 +1,13 @@
 """The frozen encoders behind a pool of rules."""
 
 import hashlib
+import os
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, Protocol
 
 import numpy as np
+from huggingface_hub import try_to_load_from_cache
 from sentence_transformers import SentenceTransformer
 
 from lscg.errors import LscgError
@@ -17,6 +19,8 @@ DEFAULT_ENCODERS = (
     "sentence-transformers/all-mpnet-base-v2",
     "sentence-transformers/all-distilroberta-v1",
 )
+_LAST_FILE = "1_Pooling/config.json"
+"""Of those that a first use downloads, after the weights."""
 _SPECIAL_TOKENS = 2
 # No tokenizer here packs more into a token, except WordPiece into one that it does not know.
 _CHARACTERS_PER_TOKEN = 20
@@ -35,7 +39,9 @@ class PassageEncoder(Encoder, Protocol):
 
 def load_encoder(name: str) -> Any:
     with loading(name):
-        model = SentenceTransformer(name, device=str(best_device()))
+        # Asking the hub about each file takes ten times as long as loading them.
+        is_here = os.path.isdir(name) or isinstance(try_to_load_from_cache(name, _LAST_FILE), str)
+        model = SentenceTransformer(name, device=str(best_device()), local_files_only=is_here)
     use_onednn(model)
     return model
 

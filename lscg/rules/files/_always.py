@@ -2,12 +2,14 @@
 
 import re
 
+MARK = "[always]"
+
 _NAME = r"always(?:[ _-]?on)?"
 _YES, _NO = "true|yes|y|x|1|[\u2713\u2714\u2705]", "false|no|n|0"
 # Only at either end: "need not (always) sign" is no mark. A Markdown cell comes in brackets.
 _MARK = re.compile(
     rf"\A(?:[\[(]{_NAME}[\])]|always on:)"
-    rf"|[\[(]{_NAME}(?:: (?:{_YES}|(?P<no>{_NO})))?[\])](?=\.?\Z)",
+    rf"|[\[(]{_NAME}(?:: (?:{_YES}|(?P<no>{_NO})))?[\])](?=[.:]?\Z)",
     re.IGNORECASE,
 )
 # A bare "Always" is no mark: it starts the rules below it, as "Never" does.

@@ -2,7 +2,7 @@
 
 from lscg.reading.rows import loss_in
 from lscg.reading.source import MAX_FILE_BYTES, Source
-from lscg.rules.files._always import unmarked, unmarked_heading
+from lscg.rules.files._always import MARK, unmarked, unmarked_heading
 from lscg.rules.rule import Rule
 
 # A model reads each rule under its context, so a long one would cost its length for each.
@@ -87,7 +87,9 @@ def _context(headings: list[str]) -> str:
 
 
 def after_lead_in(lead_in: str, item: str) -> str:
-    """Make an item stand alone: "You must not: feed the monkeys"."""
+    """Make an item stand alone: "You must not: feed the monkeys". A mark moves to the front."""
     if not lead_in:
         return item
-    return f"{lead_in} {item}" if lead_in[-1] in ":.,!?\uff1a" else f"{lead_in}: {item}"
+    (lead_in, marks_all), (item, is_marked) = unmarked(lead_in), unmarked(item)
+    colon = "" if lead_in[-1:] in ":.,!?\uff1a" else ":"
+    return f"{MARK if marks_all or is_marked else ''} {lead_in}{colon} {item}".lstrip()

@@ -10,6 +10,7 @@ from lscg.reading.markdown import CELL_BORDER, TASK_BOX
 from lscg.reading.rows import Row
 from lscg.reading.source import MAX_DEPTH
 from lscg.reading.tables import Table, plain_name
+from lscg.rules.files._always import is_always_column, unmarked
 from lscg.rules.files._collector import Collector, Headings, after_lead_in
 from lscg.rules.files._columns import context_columns, find_column, header_lead_in, id_column, named
 from lscg.rules.files._html import html_texts
@@ -82,7 +83,7 @@ class _Document:
                 self.out.report(_line(heading), f"skipped the heading {title[:40]!r}: it is empty")
             # Rules may follow a table of contents with no heading of their own.
             headings = tuple(name for name in above.values() if plain_name(name) not in _CONTENTS)
-            self._blocks(body, headings, title if title.endswith(":") else "")
+            self._blocks(body, headings, title if unmarked(title)[0].endswith(":") else "")
 
     def _blocks(self, blocks: Sequence[Block], headings: Headings, lead_in: str) -> None:
         blocks = self._without_examples([block for block in blocks if _is_visible(block)])
@@ -92,15 +93,16 @@ class _Document:
             if block.type in ("paragraph", "heading"):
                 current, under = lead_in, headings
                 text = "" if _is_navigation(block) else _text(block)
-                if following in _LISTS and text and (announces(text) or not reads_as_rule(text)):
+                words, _ = unmarked(text)
+                if following in _LISTS and text and (announces(words) or not reads_as_rule(words)):
                     current = after_lead_in(lead_in, text)
                     if not _has_rules(blocks[position + 1]):
                         self._check_contents(block, text)
-                elif following in ("table", "blockquote") and text.endswith(":"):
+                elif following in ("table", "blockquote") and words.endswith(":"):
                     current = after_lead_in(lead_in, text)
                 elif text:
                     self.out.add(_line(block), after_lead_in(lead_in, text), "", headings)
-                    if following in _LISTS and not ends_sentence(text):  # It may be a lead-in too.
+                    if following in _LISTS and not ends_sentence(words):  # It may be a lead-in too.
                         under = (*headings, text)
             elif block.type in _LISTS and (fields := _fields(block, current)):
                 self.out.add(_line(block), after_lead_in(current, fields), "", under)
@@ -150,7 +152,8 @@ class _Document:
             self.out.report(_line(item), f"skipped the example {text[:40]!r}")
             return
         has_list = bool(nested) and nested[0].type in _LISTS and _has_rules(nested[0])
-        if has_list and (announces(text) or is_label(text)):
+        words, _ = unmarked(text)
+        if has_list and (announces(words) or is_label(words)):
             lead_in = after_lead_in(lead_in, text)
         elif text:
             self.out.add(_line(item), after_lead_in(lead_in, text), "", headings)
@@ -196,13 +199,17 @@ def _fields(items: Block, lead_in: str) -> str:
 
 def _row_text(header: Row, row: Row, main: list[int], columns: list[int]) -> str:
     """Give "No flash (Place: temples)": in a document, the other cells are part of the rule."""
-    details = "; ".join(
-        after_lead_in(header.cell(index), row.cell(index))
-        for index in columns
-        if index not in main and row.cell(index)
-    )
-    text = row.cell(main[0]) if main else ""
-    return f"{text} ({details})" if text and details else text or details
+    details: list[str] = []
+    marks = ""
+    for index in columns:
+        if index not in main and row.cell(index):
+            cell = after_lead_in(header.cell(index), row.cell(index))
+            if is_always_column(header.cell(index)):
+                marks += f" ({cell})"
+            else:
+                details.append(cell)
+    text, joined = row.cell(main[0]) if main else "", "; ".join(details)
+    return (f"{text} ({joined})" if text and joined else text or joined) + marks
 
 
 def _level(block: Block, following: Block | None) -> int:

@@ -12,6 +12,7 @@ from lscg.reading.tables import Table, names, plain_name
 from lscg.reading.trees import TreeReader
 from lscg.rules.files._table import delimited_table, sheet_tables, table_of_lists
 from lscg.rules.question import LONGEST_PASSAGE
+from lscg.rules.rule import under_context
 
 # In order of preference: beside "rule", an "id" numbers the pairs.
 _RULE_NAMES = ("rule", "rules", "rule id", "rule ids", "rule text", "id")
@@ -66,7 +67,10 @@ def read_labelled(path: Path) -> Labelled:
                 out.report(row.line, f"skipped a pair without its {'rule' if text else 'text'}")
             else:
                 is_pair = all(_is_pair(table.names[i], row.cell(i), row.line, out) for i in labels)
-                if is_pair and verdict != "unrelated":
+                if {"id", "rule", "context", "status", "applies"} <= set(table.names):
+                    # As `lscg check` writes it. Its headings tell rules of one wording apart.
+                    rule = under_context(_named(table, row, "context"), rule)
+                if verdict == "violated" or (is_pair and verdict != "unrelated"):
                     pairs.append((text, rule))
                 else:
                     unpaired.append(row.line)

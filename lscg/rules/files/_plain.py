@@ -3,6 +3,7 @@
 import re
 
 from lscg.reading.rows import without_quotes
+from lscg.rules.files._always import unmarked
 from lscg.rules.files._collector import Collector, after_lead_in
 from lscg.rules.files._names import Role, ends_sentence, role_of
 from lscg.rules.files._wording import is_label, reads_as_rule
@@ -39,7 +40,7 @@ def read_plain(lines: list[str], out: Collector) -> None:
         while lead_ins and lead_ins[-1][0] >= depth:
             lead_ins.pop()
         text = after_lead_in(lead_ins[-1][1] if lead_ins else "", text)
-        leads_in = text.endswith((":", "\uff1a"))
+        leads_in = unmarked(text)[0].endswith((":", "\uff1a")) or text.endswith(":")
         if leads_in and position < len(items) and items[position][1] > depth:
             lead_ins.append((depth, text))
             continue
