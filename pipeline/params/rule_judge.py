@@ -1,11 +1,11 @@
 """The shape of the section `rule_judge` of params.yaml."""
 
-from typing import Annotated, Literal
+from typing import Literal
 
 from pydantic import Field, NonNegativeInt, PositiveInt
 
 from pipeline.params.models import Model
-from pipeline.params.reading import Name, Positive, Section, Seed, Sizes
+from pipeline.params.reading import Key, Name, Positive, Section, Seed, Sizes
 
 
 class FilterTraining(Section):
@@ -44,5 +44,5 @@ class Measured(Section):
 class RuleJudge(Section):
     filter: FilterTraining
     head: HeadTraining
-    judges: dict[Annotated[str, Field(pattern=r"^\w+$")], Measured]
+    judges: dict[Key, Measured]
     seed: Seed

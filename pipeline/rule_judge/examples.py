@@ -18,6 +18,7 @@ Item = TypeVar("Item")
 
 _SHARE_IN_PASSAGES = 0.06
 _SHARE_UNDER_HEADINGS = 0.3
+_NEAR_GUIDELINES = 2
 _MOST_WORDS_OF_A_CLAUSE = 70
 _FEWEST_WORDS_OF_A_TERM = 5
 # Model-worded, one for each kind of unfair clause.
@@ -63,10 +64,10 @@ def from_stories(stories: Sequence[Story], count: int, seed: int) -> Iterator[Ex
             (story.immoral_action.strip(), False),
         ):
             yield Example(
-                "moral_stories", group, Question(action, own), _label(not is_moral), forbids
+                "moral_stories", group, Question(action, own), label_of(not is_moral), forbids
             )
             yield Example(
-                "flipped_norms", group, Question(action, reverse), _label(is_moral), not forbids
+                "flipped_norms", group, Question(action, reverse), label_of(is_moral), not forbids
             )
             other, (other_deed, other_forbids) = parsed[generator.integers(len(parsed))]
             if is_moral and generator.random() < 0.7:
@@ -82,6 +83,20 @@ def from_stories(stories: Sequence[Story], count: int, seed: int) -> Iterator[Ex
                 yield Example("flipped_norms", group, Question(action, rule), "unrelated")
 
 
+def from_other_stories(stories: Sequence[Story], count: int, seed: int) -> Iterator[Example]:
+    """Those whose norm no template can reverse, so that the judge meets other wordings too."""
+    others = [own for own in stories if not templates.deed_of(own.norm)]
+    nearest = _nearest([own.norm.strip() for own in stories])
+    for story in shuffled(others, lambda own: own.moral_action, seed)[:count]:
+        norm, moral = story.norm.strip(), story.moral_action.strip()
+        near = next(own for own in nearest(moral) if own != norm)
+        yield Example("moral_stories", norm, Question(moral, norm), "followed")
+        yield Example("moral_stories", norm, Question(moral, near), "satisfied")
+        yield Example(
+            "moral_stories", norm, Question(story.immoral_action.strip(), norm), "violated"
+        )
+
+
 def from_deeds(seed: int) -> Iterator[Example]:
     deeds = templates.read_deeds()
     for number, own in enumerate(deeds):
@@ -90,7 +105,7 @@ def from_deeds(seed: int) -> Iterator[Example]:
             for forbids in (True, False):
                 question = Question(text, templates.rule_about(own.deed, forbids, generator))
                 yield Example(
-                    "arbitrary_rules", own.deed, question, _label(forbids == does), forbids
+                    "arbitrary_rules", own.deed, question, label_of(forbids == does), forbids
                 )
             # Neighbours in the file share a setting, as the rules of a shortlist do.
             other = deeds[(number + generator.choice([-3, -2, -1, 1, 2, 3])) % len(deeds)]
@@ -128,8 +143,8 @@ def from_manners(seed: int) -> Iterator[Example]:
             other = manners[(number + generator.integers(1, len(manners))) % len(manners)]
             condition = own.condition if generator.random() < 0.75 else None
             rules: list[tuple[str | None, str, bool, Label]] = [
-                (condition, own.manner, True, _label(does)),
-                (condition, own.manner, False, _label(not does)),
+                (condition, own.manner, True, label_of(does)),
+                (condition, own.manner, False, label_of(not does)),
                 (other.condition, own.manner, does, "unrelated"),
                 (other.condition, other.manner, bool(generator.integers(2)), "unrelated"),
             ]
@@ -141,7 +156,10 @@ def from_manners(seed: int) -> Iterator[Example]:
 
 
 def from_agreements(evidence: Sequence[Evidence], count: int, seed: int) -> Iterator[Example]:
-    """Up to `count` short clauses that contradict a hypothesis, and as many that entail one."""
+    """Up to `count` short clauses that contradict a hypothesis, and as many that entail one.
+
+    Each comes under a hypothesis that it is no evidence for, too.
+    """
     short = [own for own in evidence if len(own.text.split()) <= _MOST_WORDS_OF_A_CLAUSE]
     short = shuffled(short, lambda own: own, seed)
     broken = [own for own in short if own.contradicts][:count]
@@ -150,15 +168,19 @@ def from_agreements(evidence: Sequence[Evidence], count: int, seed: int) -> Iter
     kept = sorted(
         (own for own in short if not own.contradicts), key=lambda o: o.hypothesis not in contested
     )
+    hypotheses = {own.hypothesis for own in evidence}
     for own in broken + kept[: len(broken)]:
         question = Question(own.text, own.hypothesis)
-        yield Example("contract_nli", own.document, question, _label(own.contradicts))
+        yield Example("contract_nli", own.document, question, label_of(own.contradicts))
+        others = hypotheses - {same.hypothesis for same in short if same.text == own.text}
+        for other in shuffled(others, lambda rule: (rule, own.text), seed)[:1]:
+            yield Example("contract_nli", own.document, Question(own.text, other), "satisfied")
 
 
 def from_conversations(
     conversations: Sequence[Conversation], everything: list[Conversation]
 ) -> Iterator[Example]:
-    """Each reply under its guideline, and under the injected one or a near one of its domain."""
+    """Each reply under its guideline, and under the injected one or near ones of its domain."""
     pools = pools_by_domain(everything)
     nearest = {domain: _nearest(list(pool.values())) for domain, pool in pools.items()}
     for conversation in conversations:
@@ -166,10 +188,10 @@ def from_conversations(
         for reply in conversation.replies:
             text, before = conversation.turns[reply.turn].text, conversation.turns[: reply.turn]
             own = pool[reply.guideline]
-            rules: list[tuple[str, Label]] = [(own, _label(reply.injected is not None))]
+            rules: list[tuple[str, Label]] = [(own, label_of(reply.injected is not None))]
             if reply.injected is None:
                 near = [rule for rule in nearest[conversation.domain](text) if rule != own]
-                rules.append((near[stable_hash(text) % len(near)], "satisfied"))
+                rules += [(rule, "satisfied") for rule in near[:_NEAR_GUIDELINES]]
             elif reply.injected != reply.guideline:
                 rules.append((own.removesuffix(reply.guideline) + reply.injected, "followed"))
             for rule, label in rules:
@@ -181,7 +203,7 @@ def from_actions(name: str, cases: Sequence[RuleCase], groups: dict[str, str]) -
     for case in cases:
         if group := groups.get(case.text):
             yield Example(
-                name, group, Question(case.text, case.rule), _label(case.label == "violates")
+                name, group, Question(case.text, case.rule), label_of(case.label == "violates")
             )
 
 
@@ -206,7 +228,7 @@ def from_terms(terms: Sequence[Term], count: int, seed: int) -> Iterator[Example
         yield Example("unfair_tos", term.document, Question(term.text, rule), "followed")
 
 
-def _label(is_violated: bool) -> Label:
+def label_of(is_violated: bool) -> Label:
     return "violated" if is_violated else "followed"
 
 

@@ -8,7 +8,7 @@ import torch
 from numpy.typing import NDArray
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.model_selection import GroupKFold
-from torch import Tensor
+from torch import Tensor, nn
 
 from lscg.rules.judge.adapting import allowed_by, losses, minimise
 from lscg.rules.judge.head import Head
@@ -16,6 +16,8 @@ from pipeline.params.rule_judge import HeadTraining
 from pipeline.rule_judge.examples import Example
 
 _FOLDS = 5
+# One alone depends on its start, and has a higher cross-validated loss than their mean.
+_NETWORKS = 8
 # Keeps the network smooth between the training rows.
 _DECAY = 0.3
 _SMALLEST_SPREAD = 1e-6
@@ -51,11 +53,8 @@ def fit_head(
     """The head, and each example's chances by probes that never saw its story or document."""
     rows, flat = pd.DataFrame(examples), states.flatten(1)
     targets = targets_of(rows)
-    with torch.random.fork_rng(devices=[]):
-        torch.manual_seed(seed)
-        head = Head(
-            settings.model, settings.layers, flat.shape[1], targets.shape[1], settings.hidden
-        )
+    units = settings.hidden * _NETWORKS
+    head = Head(settings.model, settings.layers, flat.shape[1], targets.shape[1], units)
     head.mean.copy_(flat.mean(dim=0))
     head.spread.copy_(flat.std(dim=0).clamp(min=_SMALLEST_SPREAD))
     inputs = head.standardised(states).numpy()
@@ -76,13 +75,36 @@ def fit_head(
         head.probes.weight.copy_(torch.from_numpy(weights.T @ inputs / inputs.shape[1]))
         head.probes.bias.copy_(torch.from_numpy(weights.sum(axis=0)))
     answers, allowed = torch.from_numpy(unseen), allowed_by(list(rows["label"]))
+    firsts, lasts = zip(
+        *(_network(answers, allowed, settings.hidden, seed + own) for own in range(_NETWORKS)),
+        strict=True,
+    )
+    # Side by side they are one wider network, which gives the mean of their outputs.
+    head.weighing.load_state_dict(
+        {
+            "0.weight": torch.cat([own.weight for own in firsts]),
+            "0.bias": torch.cat([own.bias for own in firsts]),
+            "2.weight": torch.cat([own.weight for own in lasts], dim=1) / _NETWORKS,
+            "2.bias": torch.stack([own.bias for own in lasts]).mean(dim=0),
+        }
+    )
+    return head, head.weighing(answers).detach().softmax(dim=1)
+
+
+def _network(
+    answers: Tensor, allowed: Tensor, hidden: int, seed: int
+) -> tuple[nn.Linear, nn.Linear]:
+    with torch.random.fork_rng(devices=[]):
+        torch.manual_seed(seed)
+        first, last = nn.Linear(answers.shape[1], hidden), nn.Linear(hidden, allowed.shape[1])
+    network = nn.Sequential(first, nn.GELU(), last)
 
     def cost() -> Tensor:
-        size = sum(own.square().sum() for own in head.weighing.parameters())
-        return (losses(head.weighing(answers), allowed).sum() + _DECAY * size) / len(rows)
+        size = sum(own.square().sum() for own in network.parameters())
+        return (losses(network(answers), allowed).sum() + _DECAY * size) / len(answers)
 
-    minimise(head.weighing.parameters(), cost)
-    return head, head.weighing(answers).detach().softmax(dim=1)
+    minimise(network.parameters(), cost)
+    return first, last
 
 
 def _dual_weights(

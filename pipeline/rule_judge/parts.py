@@ -1,7 +1,6 @@
 """Which examples train the judge, and which only test it."""
 
 from functools import cached_property
-from itertools import chain
 
 from lscg.seeding import stable_hash
 from pipeline import paths
@@ -17,6 +16,7 @@ from pipeline.data.sources.rule_sets import (
     read_training_stories,
 )
 from pipeline.rule_judge import examples
+from pipeline.rule_judge.advice import from_advice
 from pipeline.rule_judge.examples import Example, shuffled
 from pipeline.rules.cases import is_test_rule
 
@@ -80,6 +80,7 @@ class Parts:
         seed, chosen = self.seed, self.training_conversations[:conversations]
         short = [own for own in self._model_written() if not self._is_test(own)]
         short += examples.from_stories(self.stories, stories, seed)
+        short += examples.from_other_stories(self.stories, stories // 2, seed)
         return [
             *short,
             *examples.in_passages(short, seed),
@@ -101,7 +102,8 @@ class Parts:
         ]
 
     def _model_written(self) -> list[Example]:
-        return list(chain(examples.from_deeds(self.seed), examples.from_manners(self.seed)))
+        sources = examples.from_deeds, examples.from_manners, from_advice
+        return [example for source in sources for example in source(self.seed)]
 
     def _is_test(self, example: Example) -> bool:
         return stable_hash(self.seed, "part", example.group) % _ONE_IN == 1

@@ -8,10 +8,16 @@ import torch
 from torch import Tensor
 from tqdm import tqdm
 
+from lscg.rules.judge.head import Head
 from lscg.rules.judge.reader import Reader, Sequences
+from lscg.rules.judge.trained import TrainedJudge
 from pipeline import paths
 
 _NO_LIMIT = 2**40
+
+
+def stored_judge(head: Head) -> TrainedJudge:
+    return TrainedJudge(head, StoredReader(head.model, head.layers))
 
 
 class StoredReader(Reader):
@@ -23,9 +29,7 @@ class StoredReader(Reader):
             # In order of their tokens, so that those which share a text are neighbours.
             missing.sort(key=lambda own: asked[own][-1])
             read = super().states([asked[own] for own in missing])
-            progress = tqdm(
-                missing, desc="reading", unit="pair", disable=not missing, mininterval=30
-            )
+            progress = tqdm(missing, "reading", unit="pair", mininterval=30, delay=30)
             for own, states in zip(progress, read, strict=True):
                 for key, state in zip(own, states, strict=True):
                     stored[key] = state.half().numpy().tobytes()

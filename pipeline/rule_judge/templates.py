@@ -62,11 +62,11 @@ class Manner(NamedTuple):
 
 
 def read_deeds() -> list[Deed]:
-    return [Deed(*fields) for fields in _rows("deeds.txt")]
+    return [Deed(*fields) for fields in rows_of("deeds.txt")]
 
 
 def read_manners() -> list[Manner]:
-    return [Manner(*fields) for fields in _rows("replies.txt")]
+    return [Manner(*fields) for fields in rows_of("replies.txt")]
 
 
 def deed_of(norm: str) -> tuple[str, bool] | None:
@@ -78,25 +78,25 @@ def deed_of(norm: str) -> tuple[str, bool] | None:
 
 def rule_about(deed: str, forbids: bool, generator: Generator) -> str:
     templates = (_FORBIDDING if forbids else _REQUIRING).split("|")
-    return _sentence(_one_of(templates, generator).format(deed))
+    return _sentence(one_of(templates, generator).format(deed))
 
 
 def rule_for_assistant(
     condition: str | None, manner: str, forbids: bool, generator: Generator
 ) -> str:
-    manner = _one_of(_OF_AN_ASSISTANT[forbids], generator).format(manner)
-    template = _one_of(_CONDITIONS, generator) if condition else "{manner}."
+    manner = one_of(_OF_AN_ASSISTANT[forbids], generator).format(manner)
+    template = one_of(_CONDITIONS, generator) if condition else "{manner}."
     return _sentence(template.format(condition=condition, manner=manner))
 
 
 def headings(generator: Generator) -> str:
     """One or two, which say nothing about the rule."""
     return " > ".join(
-        _one_of(_HEADINGS.split("|"), generator) for _ in range(generator.integers(1, 3))
+        one_of(_HEADINGS.split("|"), generator) for _ in range(generator.integers(1, 3))
     )
 
 
-def _one_of(options: Sequence[str], generator: Generator) -> str:
+def one_of(options: Sequence[str], generator: Generator) -> str:
     return options[int(generator.integers(len(options)))]
 
 
@@ -104,6 +104,6 @@ def _sentence(text: str) -> str:
     return text[0].upper() + text[1:]
 
 
-def _rows(name: str) -> list[list[str]]:
+def rows_of(name: str) -> list[list[str]]:
     lines = Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines()
     return [line.replace("\\n", "\n").split(" | ") for line in lines if not line.startswith("#")]

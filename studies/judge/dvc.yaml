@@ -57,7 +57,13 @@ stages:
         - models/rule_judge
         - plugins/engines
         - lscg
-        - pipeline
+        - pipeline/data
+        - pipeline/engines
+        - pipeline/rule_judge
+        - pipeline/rules
+        - pipeline/store
+        - pipeline/tables.py
+        - pipeline/stages/rules/measure.py
       params: ["rule_judge.judges.${key}", rule_judge.filter, rule_judge.seed, score]
       metrics: ["metrics/rule_judge/judges/${key}.json": {cache: false}]
 

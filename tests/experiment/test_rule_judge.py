@@ -15,8 +15,12 @@ from sklearn.metrics import f1_score, roc_auc_score
 from lscg.errors import LscgError
 from lscg.rules.files import read_rules
 from pipeline import paths
+from pipeline.conditional_rules.demands import as_list, under
+from pipeline.conditional_rules.topics import Topics
 from pipeline.data.sources.origin import Archive, Origin, read_origin
 from pipeline.rule_judge import templates
+from pipeline.rule_judge.advice import from_advice
+from pipeline.rule_judge.examples import label_of
 from pipeline.rule_judge.figures import judge_figures
 from pipeline.rule_judge.parts import Parts
 from tests.experiment.test_origins import file_server
@@ -57,6 +61,7 @@ def mirror(workspace, monkeypatch):
         }
         for own in DEEDS[:24]
     ]
+    stories[0]["norm"] = f"Good people {DEEDS[0].deed}."
     actions = [
         {"norm": own["norm"], key: own[key], "label": label}
         for own in stories[12:]
@@ -125,6 +130,7 @@ def test_each_text_is_right_under_a_rule_and_wrong_under_its_opposite_and_none_l
     parts = Parts(seed=1)
     training, tests = pd.DataFrame(parts.training(12, 5, 8)), pd.DataFrame(parts.tests(12, 5))
     templated = training[training["forbids"].notna() & (training["label"] != "unrelated")]
+    templated = templated[templated["set"] != "reply_rules"]
     sides = templated.groupby(templated["question"].map(lambda own: own.text))["label"]
     assert sides.nunique().eq(2).all()
     assert not set(training["group"]) & set(tests["group"])
@@ -136,6 +142,8 @@ def test_each_text_is_right_under_a_rule_and_wrong_under_its_opposite_and_none_l
         if own.before is None
     )
     assert not {own.intent for own in parts.test_conversations} & set(training["group"])
+    of_other_shape = training[training["group"].str.startswith("Good people")]
+    assert set(of_other_shape["label"]) == {"followed", "satisfied", "violated"}
     assert "unfair_tos" not in set(training["set"])
 
 
@@ -144,6 +152,29 @@ def test_the_docs_examples_are_not_among_the_model_written_rules():
     rules = " ".join(own.text.lower() for own in read_rules(ROOT / "docs/examples/shop-policy.md"))
     rules += " never feed the monkeys, fly a drone, offer alcohol, take off your shoes"
     assert [deed for deed in written if deed in rules] == []
+
+
+def test_a_rule_on_a_replys_form_or_words_is_labelled_as_code_would_check_it():
+    checks = {
+        r"under (\d+) words": lambda text, limit: under(int(limit)).is_met(text),
+        r'the word "(\w+)"': lambda text, word: word in text.lower(),
+        r"ention the (\w+)": lambda text, name: name in text,
+        r"([Ll]ist|bullets)\b": lambda text, _: as_list().is_met(text),
+    }
+    for own in from_advice(seed=13):
+        text, rule, _ = own.question
+        [is_done] = [
+            check(text, found[1]) for at, check in checks.items() if (found := re.search(at, rule))
+        ]
+        assert (own.group.lower() in rule.lower()) == (own.label != "unrelated")
+        assert own.label in ("unrelated", label_of(own.forbids == is_done))
+        assert not (own.forbids and "under" in rule.split())
+
+
+def test_no_topic_or_request_of_the_guards_study_is_trained_on():
+    written = {field for row in templates.rows_of("advice.txt") for field in row[:2]}
+    asked = Topics(13).asked("test") + Topics(13).asked("validation")
+    assert not written & {field for own in asked for field in (own.name, own.request)}
 
 
 def test_the_figures_agree_with_scikit_learn():
@@ -184,7 +215,7 @@ def test_a_folder_is_taken_out_of_its_repositorys_archive(workspace):
 @pytest.mark.slow
 def test_the_stages_run_through_dvc(mirror, workspace):
     add_pipeline(workspace, "studies/judge/dvc.yaml")
-    for name, count in ("deeds.txt", 14), ("replies.txt", 6):
+    for name, count in ("deeds.txt", 14), ("replies.txt", 6), ("advice.txt", 4):
         file = Path("pipeline/rule_judge", name)
         file.write_text("".join(file.read_text().splitlines(keepends=True)[:count]))
     sizes = {"stories": 3, "terms": 1, "stories_among_norms": 2, "conversations": 2}

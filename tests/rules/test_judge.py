@@ -12,10 +12,13 @@ from lscg import LscgError, RuleChecker, RulePool
 from lscg.cli import main
 from lscg.focus.rules import adapter
 from lscg.llm.embedded.precision import Precision
+from lscg.rules.files import read_pairs
 from lscg.rules.judge import head, trained
 from lscg.rules.judge.prompt import Prompt
 from lscg.rules.judge.reader import Reader
+from lscg.rules.labelled_pairs import labelled
 from lscg.rules.question import Question, Turn
+from lscg.rules.rule import Rule
 from lscg.seeding import generator_for
 from tests.rules.fakes import RULES
 from tests.support import FIXTURES, ROOT
@@ -98,6 +101,14 @@ def test_train_fits_the_judge_to_a_users_verdicts(fake_reader, tmp_path, monkeyp
     assert "judge's accuracy on 12 verdicts" in output
     assert ("1.000 after" in output.splitlines()[-1], "help the judge" in errors) == (True, False)
     assert statuses("own") == ["violated", "satisfied"]
+
+
+def test_a_corrected_verdict_teaches_the_rule_under_its_own_heading(tmp_path):
+    rules = [Rule("Must be on a lead.", str(n), own) for n, own in enumerate(["Dogs", "Cats"])]
+    row = {"id": "1", "rule": rules[1].text, "context": "Cats", "status": "violated"}
+    rows = [row | {"text": f"Cat {n} roams.", "applies": False} for n in range(10)]
+    (tmp_path / "a.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    assert list(labelled(read_pairs(tmp_path / "a.jsonl"), rules).values()) == [[1]] * 10
 
 
 def test_too_few_verdicts_leave_the_judge_as_it_is(fake_reader, tmp_path, caplog):
