@@ -152,19 +152,44 @@ studies:
     late: {sizes: [1000, 10000], sentences: 100, temperature: 0.4}
     oracle: {sizes: [1000], sentences: 100, temperature: 0.4}
 
-# For `make chat-models` only. Each part is a grid of Word Checker.
+# For `make chat-models` only. Each part is a grid of Word Checker, and a stage of its own.
 chat_models:
   parts:
-    verdicts:
+    granite:
       models:
         - &granite {name: ibm-granite/granite-3.3-2b-instruct, engine: embedded, answer_mode: constrained, max_tokens: 256, concurrency: 32}
+      on_shortlist: simple
+      strategies: &verdicts
+        simple: &every_size {sizes: [10, 100, 500, 1000], sentences: 200, temperature: 0}
+        rag: *every_size
+        focusnet: *every_size
+        late: *every_size
+        paper_focusnet: &thousand {sizes: [1000], sentences: 200, temperature: 0}
+    smollm:
+      models:
         - &smollm {name: HuggingFaceTB/SmolLM3-3B, engine: embedded, thinking: false, answer_mode: constrained, max_tokens: 256, concurrency: 32}
       on_shortlist: simple
-      strategies:
-        simple: &verdicts {sizes: [10, 100, 500, 1000], sentences: 200, temperature: 0}
-        rag: *verdicts
-        focusnet: *verdicts
-        late: *verdicts
+      strategies: *verdicts
+    granite_reasoning:
+      models:
+        - {name: ibm-granite/granite-3.3-2b-instruct, engine: embedded, answer_mode: tagged, max_tokens: 256, concurrency: 32}
+      strategies: &reasoning
+        cot: &fifty {sizes: [100, 1000], sentences: 50, temperature: 0.4}
+        best_of_n: *fifty
+        explicit: *fifty
+    smollm_reasoning:
+      models:
+        - {name: HuggingFaceTB/SmolLM3-3B, engine: embedded, thinking: false, answer_mode: tagged, max_tokens: 256, concurrency: 32}
+      strategies: *reasoning
+    smollm_thinking:
+      models:
+        - {name: HuggingFaceTB/SmolLM3-3B, alias: SmolLM3-3B-thinking, engine: embedded, thinking: true, answer_mode: tagged, max_tokens: 1024, concurrency: 32}
+      strategies: *reasoning
+    unchecked_pools:
+      models: [*granite]
+      pools: unchecked
+      on_shortlist: simple
+      strategies: {simple: *thousand, late: *thousand}
     own_pools:
       models: [*granite]
       pools: own
@@ -225,7 +250,7 @@ rule_judge:
   head:
     model: ibm-granite/granite-3.3-2b-instruct
     layers: [18, 20]
-    stories: 300
+    stories: 800
     clauses: 60
     conversations: 40
     ridge: 1
@@ -255,7 +280,7 @@ guard:
   requests: 100
   sizes: [10, 100, 300, 1000]
   largest_whole_pool: 300
-  k: 5
+  k: 8
   revisions: 2
-  threshold: 0.5
+  threshold: 0.7
   seed: 13

@@ -94,8 +94,12 @@ def shortlists(filter_name: str, *, shared: bool = False) -> Path:
     return Path("data/shortlists", "shared" if shared else "", f"{filter_name}.parquet")
 
 
+def chat_outcomes(part: str) -> Path:
+    return metrics(f"chat_models/{part}").with_suffix(".parquet")
+
+
 def guard_trials(size: int) -> Path:
-    return Path(f"data/guard/f{size}.parquet")
+    return metrics(f"guard/f{size}").with_suffix(".parquet")
 
 
 def replies(name: str) -> Path:

@@ -176,6 +176,20 @@ RULE_SHORTLISTS = _table(
 )
 
 
+# What a paired test needs, and no text.
+OUTCOMES = with_keys(
+    _table(
+        "outcomes",
+        {
+            "pools": text(),
+            "pool_id": pool_id(),
+            "invalid": Column(bool),
+            "verdict": Column(checks=Check.isin([True, False]), nullable=True),
+            "finish_reason": Column(str),
+        },
+    )
+)
+
 GUARD_TRIALS = _table(
     "guard trials",
     {

@@ -9,8 +9,8 @@ from ruamel.yaml import YAML
 from pipeline.params import BUILT_IN_FILTERS
 from tests.support import ROOT
 
-FILES = ("dvc.yaml", "studies/dvc.yaml", "studies/chat/dvc.yaml", "studies/rules/dvc.yaml")
-LATER_FILES = ("studies/judge/dvc.yaml", "studies/guard/dvc.yaml")
+FILES = ("dvc.yaml", "studies/dvc.yaml", "studies/rules/dvc.yaml")
+LATER_FILES = ("studies/chat/dvc.yaml", "studies/judge/dvc.yaml", "studies/guard/dvc.yaml")
 STAGES = {
     f"{file}:{name}": stage.get("do", stage)
     for file in (*FILES, *LATER_FILES)
@@ -32,7 +32,7 @@ UNUSED = {
 # The tasks whose grids a study's own task changes.
 BUILDS_ON = {
     "studies/dvc.yaml:small_models": ["word_checker"],
-    "studies/chat/dvc.yaml:word_checker": ["word_checker", "chat_models"],
+    "studies/chat/dvc.yaml:part": ["word_checker", "chat_models"],
     "studies/chat/dvc.yaml:moderator": ["language_moderator"],
 }
 
@@ -59,7 +59,7 @@ def commands(stage):
         if name == "pipeline.stages":
             name, *arguments = arguments
             module = f"pipeline.stages.{name}"
-        if name in ("rules.measure", "guard.answer"):
+        if name in ("rules.measure", "guard.answer", "flows.chat_models"):
             yield name, module, []
         elif name == "shortlist":
             yield name, module, [f"pipeline.filters.{own}" for own in BUILT_IN_FILTERS]
@@ -119,7 +119,7 @@ def test_a_stage_depends_on_the_parameters_it_reads(name):
     read -= {
         "dvc.yaml:moderator": {"judge"},
         "studies/dvc.yaml:extraction": {"score.confidence"},
-        "studies/chat/dvc.yaml:word_checker": {"models"},
+        "studies/chat/dvc.yaml:part": {"models"},
     }.get(name, set())
     covering = {key: [d for d in declared if f"{key}.".startswith(f"{d}.")] for key in read}
     assert all(covering.values()), covering
@@ -127,5 +127,5 @@ def test_a_stage_depends_on_the_parameters_it_reads(name):
 
 
 def test_the_pipelines_and_the_package_stay_small():
-    assert sum(len((ROOT / file).read_text().splitlines()) for file in FILES) <= 750
+    assert sum(len((ROOT / file).read_text().splitlines()) for file in FILES) <= 670
     assert len(list(ROOT.glob("pipeline/*.py"))) <= 10

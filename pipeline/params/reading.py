@@ -33,6 +33,8 @@ def distinct(values: list[object], what: str = "value") -> list[object]:
 
 
 Name = Annotated[str, Field(min_length=1)]
+Key = Annotated[str, Field(pattern=r"^\w[\w-]*$")]
+"""It becomes the name of a stage and of its files."""
 Positive = Annotated[float, Field(gt=0)]
 Seed = Annotated[int, Field(ge=0, lt=2**32)]
 Sizes = Annotated[

@@ -6,7 +6,7 @@ from pydantic import AfterValidator, Field, PositiveInt, model_validator
 
 from pipeline.params.cells import Strategies
 from pipeline.params.models import CheckerModel, Model
-from pipeline.params.reading import Name, Positive, Section, Seed, Sizes, distinct
+from pipeline.params.reading import Key, Name, Positive, Section, Seed, Sizes, distinct
 
 Positives = Annotated[list[Positive], Field(min_length=1), AfterValidator(distinct)]
 
@@ -82,7 +82,7 @@ class ChatModerator(Section):
 
 
 class ChatModels(Section):
-    parts: Annotated[dict[Name, Part], Field(min_length=1)]
+    parts: Annotated[dict[Key, Part], Field(min_length=1)]
     moderator: ChatModerator
     paper_encoder: Name
     seed: Seed

@@ -27,6 +27,9 @@ _STYLE: Any = {
     "grid.color": "#e6e6e6",
     "legend.frameon": False,
 }
+_POINTS: dict[str, Any] = {"marker": "o", "markersize": 4}
+# Larger and hollow, since it has no line to show it where another strategy has the same figure.
+_LONE_POINT: dict[str, Any] = {"marker": "D", "markersize": 7, "fillstyle": "none"}
 # A strategy has one colour in every chart.
 _COLOURS = {
     "simple": "#d62728",
@@ -76,7 +79,7 @@ def accuracy_line(axes: Axes, sizes: Figures, rate: str = "accuracy", **style: A
     points = answered(sizes)
     drawn, rates = [size for size, _ in points], [cell[rate] for _, cell in points]
     if points:
-        axes.plot(drawn, rates, marker=style.pop("marker", "o"), markersize=4, **style)
+        axes.plot(drawn, rates, **(_LONE_POINT if len(points) == 1 else _POINTS) | style)
     for size, cell in points:
         if bounds := interval_of(cell, rate):
             axes.vlines(size, *bounds, color=style["color"], alpha=0.4)

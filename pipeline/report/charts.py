@@ -20,7 +20,7 @@ from pipeline.report.canvas import (
 from pipeline.report.results import Figures, answered, by_size, main_rate
 
 _HEADLINE = {
-    "late": "Late interaction's shortlist",
+    "late": "Late interaction, then the model",
     "one_by_one": "Late interaction, then one word at a time",
     "focusnet": "FoCusNet's shortlist in one prompt",
     "rag": "Retrieval's shortlist in one prompt",

@@ -2,7 +2,7 @@
 # and `chat_models` and `rewriters` in params.yaml. As in ../dvc.yaml, nothing is cached.
 
 vars:
-  - ../../params.yaml:word_checker,moderator
+  - ../../params.yaml:word_checker,moderator,chat_models
   - python: env PATH="$DVC_ROOT/.venv/bin:$PATH" python
 
 stages:
@@ -23,23 +23,48 @@ stages:
     outs: [models/paper_focusnet: {cache: false}]
     metrics: [metrics/paper_focusnet.json: {cache: false}]
 
+  # Git carries a part's outcomes, so that the parts can run on different machines.
+  part:
+    foreach: ${chat_models.parts}
+    do:
+      wdir: ../..
+      cmd: ${python} -m flows.chat_models ${key}
+      deps:
+        - data/pools
+        - data/shortlists
+        - data/doubts.parquet
+        - data/unseen_words.parquet
+        - models/focusnet
+        - models/late
+        - models/paper_focusnet
+        - ${word_checker.prompts}
+        - plugins
+        - flows
+        - lscg
+        - pipeline/data
+        - pipeline/engines
+        - pipeline/filters
+        - pipeline/store
+        - pipeline/tasks
+        - pipeline/rates.py
+        - pipeline/tables.py
+      params: ["chat_models.parts.${key}", chat_models.seed, word_checker, late, pools, score]
+      outs: ["metrics/chat_models/${key}.parquet": {cache: false}]
+      metrics: ["metrics/chat_models/${key}.json": {cache: false}]
+
   word_checker:
     wdir: ../..
-    cmd: ${python} -m flows.chat_models
+    cmd: ${python} -m pipeline.stages studies.chat_models
     deps:
-      - data/pools
-      - data/shortlists
-      - data/doubts.parquet
-      - data/unseen_words.parquet
-      - models/focusnet
-      - models/late
-      - models/paper_focusnet
-      - ${word_checker.prompts}
-      - plugins
-      - flows
-      - lscg
-      - pipeline
-    params: [chat_models.parts, chat_models.seed, word_checker, late, pools, score]
+      - metrics/chat_models
+      - lscg/llm/protocol.py
+      - lscg/seeding.py
+      - pipeline/report/paired.py
+      - pipeline/report/results.py
+      - pipeline/rates.py
+      - pipeline/tables.py
+      - pipeline/stages/studies/chat_models.py
+    params: [chat_models.parts]
     metrics: [metrics/chat_models.json: {cache: false}, metrics/chat_tests.json: {cache: false}]
 
   moderator:
