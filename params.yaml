@@ -164,7 +164,6 @@ chat_models:
         rag: *every_size
         focusnet: *every_size
         late: *every_size
-        paper_focusnet: &thousand {sizes: [1000], sentences: 200, temperature: 0}
     smollm:
       models:
         - &smollm {name: HuggingFaceTB/SmolLM3-3B, engine: embedded, thinking: false, answer_mode: constrained, max_tokens: 256, concurrency: 32}
@@ -189,7 +188,9 @@ chat_models:
       models: [*granite]
       pools: unchecked
       on_shortlist: simple
-      strategies: {simple: *thousand, late: *thousand}
+      strategies:
+        simple: &thousand {sizes: [1000], sentences: 200, temperature: 0}
+        late: *thousand
     own_pools:
       models: [*granite]
       pools: own
@@ -205,6 +206,12 @@ chat_models:
       pools: unseen
       strategies:
         late: {sizes: [1000], sentences: 1000, temperature: 0}
+  # These wait for the filter paper_focusnet to be trained.
+  paper_parts:
+    paper_focusnet:
+      models: [*granite]
+      on_shortlist: simple
+      strategies: {paper_focusnet: *thousand}
   moderator:
     models:
       - {name: ibm-granite/granite-3.3-2b-instruct, engine: embedded, max_tokens: 96, concurrency: 32}

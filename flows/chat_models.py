@@ -16,7 +16,7 @@ from pipeline.tasks.verdicts import with_verdicts
 
 
 def main(params: Params, name: str) -> None:
-    part = required(params.chat_models, "chat_models").parts[name]
+    part = required(params.chat_models, "chat_models").every_part[name]
     grid = grid_of_part(part, params)
     # A wrong name should not wait an hour for its turn.
     context_windows(part.models)

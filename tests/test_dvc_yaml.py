@@ -33,6 +33,7 @@ UNUSED = {
 BUILDS_ON = {
     "studies/dvc.yaml:small_models": ["word_checker"],
     "studies/chat/dvc.yaml:part": ["word_checker", "chat_models"],
+    "studies/chat/dvc.yaml:paper_part": ["word_checker", "chat_models"],
     "studies/chat/dvc.yaml:moderator": ["language_moderator"],
 }
 
@@ -115,11 +116,15 @@ def test_a_stage_depends_on_the_parameters_it_reads(name):
     # A task's own entry is passed to its module.
     declared = [key for key in STAGES[name].get("params", []) if key != "tasks.${key}"]
     declared = [key.removesuffix(".${key}") for key in declared]
+    if "chat_models.every_part" in read:
+        read.remove("chat_models.every_part")
+        read |= {"chat_models.parts", "chat_models.paper_parts"}
     # The judge has a stage of its own, an extraction has no interval, and a part has its models.
     read -= {
         "dvc.yaml:moderator": {"judge"},
         "studies/dvc.yaml:extraction": {"score.confidence"},
-        "studies/chat/dvc.yaml:part": {"models"},
+        "studies/chat/dvc.yaml:part": {"models", "chat_models.paper_parts"},
+        "studies/chat/dvc.yaml:paper_part": {"models", "chat_models.parts"},
     }.get(name, set())
     covering = {key: [d for d in declared if f"{key}.".startswith(f"{d}.")] for key in read}
     assert all(covering.values()), covering

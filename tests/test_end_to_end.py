@@ -203,7 +203,7 @@ def test_the_study_of_chat_models_runs_and_reaches_the_report(folder):
     models = metrics(folder, "chat_models")
     assert {model: sorted(own) for model, own in models.items()} == {
         MODEL: ["late", "late_unseen", "paper_focusnet", "simple", "simple_unchecked"],
-        "second": ["late", "paper_focusnet", "simple"],
+        "second": ["late", "simple"],
     }
     assert models[MODEL]["simple"]["f10"]["pools"] > 1
     assert "pools" not in models[MODEL]["late_unseen"]["f10"]

@@ -127,9 +127,10 @@ chat_models:
       strategies:
         simple: &few {sizes: [10], sentences: 8, temperature: 0}
         late: *few
-        paper_focusnet: *few
     unchecked: {models: [*small], pools: unchecked, strategies: {simple: *few}}
     untrained_words: {models: [*small], pools: unseen, strategies: {late: *few}}
+  paper_parts:
+    paper: {models: [*small], on_shortlist: simple, strategies: {paper_focusnet: *few}}
   moderator:
     models:
       - {name: HuggingFaceTB/SmolLM2-135M-Instruct, engine: embedded, max_tokens: 32}

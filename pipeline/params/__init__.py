@@ -308,7 +308,8 @@ class Params(Section):
             lists["rewriters.models"] = self.rewriters.models
         if study := self.chat_models:
             lists["chat_models.moderator.models"] = study.moderator.models
-            lists |= {f"chat_models.parts.{n}.models": own.models for n, own in study.parts.items()}
+            for key, parts in (("parts", study.parts), ("paper_parts", study.paper_parts)):
+                lists |= {f"chat_models.{key}.{n}.models": own.models for n, own in parts.items()}
         for key, models in lists.items():
             if len({model.title for model in models}) < len(models):
                 raise ValueError(f"{key}: a name is repeated; give one of those entries an alias")

@@ -83,14 +83,22 @@ class ChatModerator(Section):
 
 class ChatModels(Section):
     parts: Annotated[dict[Key, Part], Field(min_length=1)]
+    paper_parts: dict[Key, Part] = Field(default_factory=dict)
+    """Those that need the filter `paper_focusnet`, so that the others don't wait for it."""
     moderator: ChatModerator
     paper_encoder: Name
     seed: Seed
 
+    @property
+    def every_part(self) -> dict[str, Part]:
+        return self.parts | self.paper_parts
+
     @model_validator(mode="after")
     def _cells_differ(self) -> Self:
+        if both := sorted(self.parts.keys() & self.paper_parts.keys()):
+            raise ValueError(f"parts and paper_parts both have the name {both[0]}")
         owners: dict[str, str] = {}
-        for name, part in self.parts.items():
+        for name, part in self.every_part.items():
             for cell in (
                 f"{model.title}, {part.title_of(strategy)} at {size}"
                 for model in part.models

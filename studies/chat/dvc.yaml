@@ -3,6 +3,7 @@
 
 vars:
   - ../../params.yaml:word_checker,moderator,chat_models
+  - chat_models: {paper_parts: {}}
   - python: env PATH="$DVC_ROOT/.venv/bin:$PATH" python
 
 stages:
@@ -26,9 +27,36 @@ stages:
   # Git carries a part's outcomes, so that the parts can run on different machines.
   part:
     foreach: ${chat_models.parts}
-    do:
+    do: &part
       wdir: ../..
       cmd: ${python} -m flows.chat_models ${key}
+      deps:
+        - data/pools
+        - data/shortlists
+        - data/doubts.parquet
+        - data/unseen_words.parquet
+        - models/focusnet
+        - models/late
+        - ${word_checker.prompts}
+        - plugins
+        - flows
+        - lscg
+        - pipeline/data
+        - pipeline/engines
+        - pipeline/filters
+        - pipeline/store
+        - pipeline/tasks
+        - pipeline/rates.py
+        - pipeline/tables.py
+      params: ["chat_models.parts.${key}", chat_models.seed, word_checker, late, pools, score]
+      outs: ["metrics/chat_models/${key}.parquet": {cache: false}]
+      metrics: ["metrics/chat_models/${key}.json": {cache: false}]
+
+  # Apart, so that no other part waits for `paper_focusnet` or runs again when it is retrained.
+  paper_part:
+    foreach: ${chat_models.paper_parts}
+    do:
+      <<: *part
       deps:
         - data/pools
         - data/shortlists
@@ -48,9 +76,7 @@ stages:
         - pipeline/tasks
         - pipeline/rates.py
         - pipeline/tables.py
-      params: ["chat_models.parts.${key}", chat_models.seed, word_checker, late, pools, score]
-      outs: ["metrics/chat_models/${key}.parquet": {cache: false}]
-      metrics: ["metrics/chat_models/${key}.json": {cache: false}]
+      params: ["chat_models.paper_parts.${key}", chat_models.seed, word_checker, late, pools, score]
 
   word_checker:
     wdir: ../..
@@ -64,7 +90,7 @@ stages:
       - pipeline/rates.py
       - pipeline/tables.py
       - pipeline/stages/studies/chat_models.py
-    params: [chat_models.parts]
+    params: [chat_models.parts, chat_models.paper_parts]
     metrics: [metrics/chat_models.json: {cache: false}, metrics/chat_tests.json: {cache: false}]
 
   moderator:

@@ -11,6 +11,10 @@ from tests.support import ROOT, edit_params
 
 GRID = {"sizes": [1], "sentences": 4, "temperature": 0.2}
 MODEL = {"name": "tiny", "engine": "embedded", "max_tokens": 8}
+PART = {
+    "models": [MODEL | {"name": "google/flan-t5-small", "answer_mode": "constrained"}],
+    "strategies": {"simple": GRID | {"sizes": [10]}},
+}
 
 
 def test_the_checkouts_params_are_valid_and_the_demo_covers_their_strategies(
@@ -57,6 +61,8 @@ def test_the_checkouts_params_are_valid_and_the_demo_covers_their_strategies(
         ({"moderator.models": [MODEL, MODEL]}, r"moderator\.models: a name is repeated"),
         ({"moderator.prompts": "prompts"}, r"cot\.j2 replaces no prompt"),
         ({"late.unseen_share": 1}, r"late\.unseen_share"),
+        ({"chat_models.paper_parts.verdicts": PART}, "both have the name verdicts"),
+        ({"chat_models.paper_parts.again": PART}, "verdicts and again both have .*simple at 10"),
         ({"studies.search.network.temperature": []}, r"studies\.search\.network\.temperature"),
         ({"studies.extraction.filters": ["late", "late"]}, "repeats a value"),
         ({"judge.threshold": 80}, r"judge\.threshold: 80 is neither calibrated nor a number"),

@@ -13,7 +13,7 @@ from pipeline.tables import read_table, write_json
 
 
 def main(params: Params) -> None:
-    parts = required(params.chat_models, "chat_models").parts
+    parts = required(params.chat_models, "chat_models").every_part
     metrics: dict[str, dict[str, dict[str, Any]]] = {}
     for name in parts:
         for model, strategies in read_metrics(paths.metrics(f"chat_models/{name}")).items():
