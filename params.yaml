@@ -155,20 +155,31 @@ studies:
 # For `make chat-models` only. Each part is a grid of Word Checker, and a stage of its own.
 chat_models:
   parts:
-    granite:
+    granite_simple:
       models:
         - &granite {name: ibm-granite/granite-3.3-2b-instruct, engine: embedded, answer_mode: constrained, max_tokens: 256, concurrency: 32}
-      on_shortlist: simple
-      strategies: &verdicts
+      strategies:
         simple: &every_size {sizes: [10, 100, 500, 1000], sentences: 200, temperature: 0}
-        rag: *every_size
-        focusnet: *every_size
-        late: *every_size
-    smollm:
+    granite_rag:
+      models: [*granite]
+      on_shortlist: simple
+      strategies: {rag: *every_size}
+    granite_filters:
+      models: [*granite]
+      on_shortlist: simple
+      strategies: {focusnet: *every_size, late: *every_size}
+    smollm_simple:
       models:
         - &smollm {name: HuggingFaceTB/SmolLM3-3B, engine: embedded, thinking: false, answer_mode: constrained, max_tokens: 256, concurrency: 32}
+      strategies: {simple: *every_size}
+    smollm_rag:
+      models: [*smollm]
       on_shortlist: simple
-      strategies: *verdicts
+      strategies: {rag: *every_size}
+    smollm_filters:
+      models: [*smollm]
+      on_shortlist: simple
+      strategies: {focusnet: *every_size, late: *every_size}
     granite_reasoning:
       models:
         - {name: ibm-granite/granite-3.3-2b-instruct, engine: embedded, answer_mode: tagged, max_tokens: 256, concurrency: 32}
