@@ -180,21 +180,25 @@ chat_models:
       models: [*smollm]
       on_shortlist: simple
       strategies: {focusnet: *every_size, late: *every_size}
-    granite_reasoning:
+    granite_cot:
       models:
-        - {name: ibm-granite/granite-3.3-2b-instruct, engine: embedded, answer_mode: tagged, max_tokens: 256, concurrency: 32}
-      strategies: &reasoning
+        - &granite_tagged {name: ibm-granite/granite-3.3-2b-instruct, engine: embedded, answer_mode: tagged, max_tokens: 256, concurrency: 32}
+      strategies:
         cot: &fifty {sizes: [100, 1000], sentences: 50, temperature: 0.4}
-        best_of_n: *fifty
-        explicit: *fifty
-    smollm_reasoning:
+    granite_best_of_n: {models: [*granite_tagged], strategies: {best_of_n: *fifty}}
+    granite_explicit: {models: [*granite_tagged], strategies: {explicit: *fifty}}
+    smollm_cot:
       models:
-        - {name: HuggingFaceTB/SmolLM3-3B, engine: embedded, thinking: false, answer_mode: tagged, max_tokens: 256, concurrency: 32}
-      strategies: *reasoning
-    smollm_thinking:
+        - &smollm_tagged {name: HuggingFaceTB/SmolLM3-3B, engine: embedded, thinking: false, answer_mode: tagged, max_tokens: 256, concurrency: 32}
+      strategies: {cot: *fifty}
+    smollm_best_of_n: {models: [*smollm_tagged], strategies: {best_of_n: *fifty}}
+    smollm_explicit: {models: [*smollm_tagged], strategies: {explicit: *fifty}}
+    thinking_cot:
       models:
-        - {name: HuggingFaceTB/SmolLM3-3B, alias: SmolLM3-3B-thinking, engine: embedded, thinking: true, answer_mode: tagged, max_tokens: 1024, concurrency: 32}
-      strategies: *reasoning
+        - &thinking {name: HuggingFaceTB/SmolLM3-3B, alias: SmolLM3-3B-thinking, engine: embedded, thinking: true, answer_mode: tagged, max_tokens: 1024, concurrency: 32}
+      strategies: {cot: *fifty}
+    thinking_best_of_n: {models: [*thinking], strategies: {best_of_n: *fifty}}
+    thinking_explicit: {models: [*thinking], strategies: {explicit: *fifty}}
     unchecked_pools:
       models: [*granite]
       pools: unchecked
