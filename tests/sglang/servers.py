@@ -4,6 +4,8 @@ import subprocess
 import sys
 from contextlib import contextmanager
 
+from huggingface_hub import snapshot_download
+
 from pipeline.servers.processes import free_port, started_server
 from tests.support import ROOT
 
@@ -11,11 +13,17 @@ MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 VENV = ROOT / ".venv-sglang"
 
 
+def model_folder():
+    """SGLang's own hub client lists a commit's files, which not every mirror of the hub can do."""
+    return snapshot_download(MODEL, allow_patterns=["*.json", "*.txt", "*.safetensors"])
+
+
 @contextmanager
 def worker(log):
     port = free_port()
     url = f"http://127.0.0.1:{port}"
-    command = [ROOT / "tools/sglang-cpu/serve", VENV, str(port), MODEL]
+    command = [ROOT / "tools/sglang-cpu/serve", VENV, str(port), model_folder()]
+    command += ["--served-model-name", MODEL]
     with started_server("SGLang", command, ready_url=f"{url}/ready", timeout_s=900, log=log) as own:
         yield url, own
 

@@ -12,7 +12,7 @@ from pipeline.command import load_params
 from pipeline.engines import sglang_command
 from pipeline.store.runs import read_run, run_files
 from tests.flows import harness
-from tests.sglang.servers import MODEL
+from tests.sglang.servers import model_folder
 from tests.support import edit_params
 
 pytestmark = pytest.mark.sglang
@@ -32,12 +32,17 @@ def test_sglangs_own_parser_takes_the_papers_flags_and_refuses_a_wrong_one(works
 
 def test_a_run_starts_its_server_reports_the_cache_and_stops_it(workspace):
     harness.prepare(workspace)
-    model = {"name": MODEL, "engine": "sglang", "server": {"context_length": 1024}}
+    model = {"name": model_folder(), "engine": "sglang", "server": {"context_length": 1024}}
     model |= {"answer_mode": "constrained", "max_tokens": 4, "concurrency": 4}
     few = {f"word_checker.strategies.{name}.sentences": 4 for name in ("simple", "best_of_n")}
     edit_params(workspace, {"models": [model], **few})
     with harness.started() as flow:
-        harness.wait_for(lambda: run_files() and read_run(run_files()[0]).table, 900, every=0.1)
+
+        def has_results():
+            assert flow.poll() is None, Path("log").read_text()
+            return run_files() and read_run(run_files()[0]).table
+
+        harness.wait_for(has_results, 900, every=0.1)
         children = psutil.Process(flow.pid).children(recursive=True)
         names = [child.name() for child in children]
         assert flow.wait(900) == 0
