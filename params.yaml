@@ -182,20 +182,20 @@ chat_models:
       strategies: {focusnet: *every_size, late: *every_size}
     granite_cot:
       models:
-        - &granite_tagged {name: ibm-granite/granite-3.3-2b-instruct, engine: embedded, answer_mode: tagged, max_tokens: 512, concurrency: 16}
+        - &granite_tagged {name: ibm-granite/granite-3.3-2b-instruct, engine: embedded, answer_mode: tagged, max_tokens: 512, concurrency: 32}
       strategies:
         cot: &fifty {sizes: [100, 1000], sentences: 50, temperature: 0.4}
     granite_best_of_n: {models: [*granite_tagged], strategies: {best_of_n: *fifty}}
     granite_explicit: {models: [*granite_tagged], strategies: {explicit: *fifty}}
     smollm_cot:
       models:
-        - &smollm_tagged {name: HuggingFaceTB/SmolLM3-3B, engine: embedded, thinking: false, answer_mode: tagged, max_tokens: 512, concurrency: 16}
+        - &smollm_tagged {name: HuggingFaceTB/SmolLM3-3B, engine: embedded, thinking: false, answer_mode: tagged, max_tokens: 512, concurrency: 32}
       strategies: {cot: *fifty}
     smollm_best_of_n: {models: [*smollm_tagged], strategies: {best_of_n: *fifty}}
     smollm_explicit: {models: [*smollm_tagged], strategies: {explicit: *fifty}}
     thinking_cot:
       models:
-        - &thinking {name: HuggingFaceTB/SmolLM3-3B, alias: SmolLM3-3B-thinking, engine: embedded, thinking: true, answer_mode: tagged, max_tokens: 1536, concurrency: 8}
+        - &thinking {name: HuggingFaceTB/SmolLM3-3B, alias: SmolLM3-3B-thinking, engine: embedded, thinking: true, answer_mode: tagged, max_tokens: 1536, concurrency: 20}
       strategies: {cot: *fifty}
     thinking_best_of_n: {models: [*thinking], strategies: {best_of_n: *fifty}}
     thinking_explicit: {models: [*thinking], strategies: {explicit: *fifty}}

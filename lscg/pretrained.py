@@ -38,10 +38,12 @@ def load(auto_class: Any, name: str, **options: Any) -> Any:
 
 class _OneDnnLinear(nn.Linear):
     def forward(self, inputs: Tensor) -> Tensor:
-        outputs: Tensor = torch.ops.mkldnn._linear_pointwise(
-            inputs, self.weight, self.bias, "none", [], ""
-        )
-        return outputs
+        return onednn_linear(inputs, self.weight, self.bias)
+
+
+def onednn_linear(inputs: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+    outputs: Tensor = torch.ops.mkldnn._linear_pointwise(inputs, weight, bias, "none", [], "")
+    return outputs
 
 
 def has_onednn() -> bool:

@@ -39,6 +39,18 @@ def test_a_waiting_request_takes_a_finished_ones_place():
 
 def test_replies_that_outgrow_the_cache_take_turns_and_lose_nothing():
     model = Counting()
-    finished = replies(model, [5, 5, 5], batch_size=3, batch_tokens=4)
+    finished = replies(model, [5, 5, 5], batch_size=3, batch_tokens=4, reply_tokens=3)
     assert finished == {n: list(range(10 * n + 1, 10 * n + 6)) for n in range(3)}
     assert [len(batch) for batch in model.batches[:5]] == [3, 3, 2, 2, 1]
+
+
+def test_prompts_that_do_not_fit_wait():
+    model = Counting()
+    replies(model, [1, 1, 1], batch_size=3, batch_tokens=1)
+    assert [len(batch) for batch in model.batches] == [2, 1]
+
+
+def test_growing_replies_push_no_prompt_out_of_the_cache():
+    model = Counting()
+    replies(model, [9, 9, 9], batch_size=3, batch_tokens=2)
+    assert [len(batch) for batch in model.batches] == [3] * 9

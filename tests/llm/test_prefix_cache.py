@@ -65,6 +65,38 @@ def test_a_batch_that_decodes_attends_to_each_sequences_own_tokens_apart(kind, s
     assert (len(splits[-1].shared), splits[-1].own.shape) == (len(start), (16, 5))
 
 
+@pytest.mark.parametrize("kind", ["llama", "qwen3", "gpt2"])
+def test_replies_to_a_long_prompt_do_not_attend_to_another(kind, monkeypatch):
+    model, splits, apart = random_model(kind), [], attention._apart
+    prompts = [[1] * 300] * 8 + [[2] * 280] + [[3] * 260] * 7
+    sequences = [[*prompt, 4 + number % 8, 0] for number, prompt in enumerate(prompts)]
+    longer = [[*own, 5] for own in sequences]
+    expected = alone(model, longer)
+    attention.use_grouped_attention(model)
+    cache = PrefixCache(model)
+    cache.next_scores(sequences)
+    monkeypatch.setattr(attention, "_apart", lambda *own: splits.append(own[3]) or apart(*own))
+    assert torch.allclose(cache.next_scores(longer), expected, atol=1e-4)
+    assert [(len(split.own), len(split.shared)) for split in splits[:3]] == [
+        (8, 300),
+        (1, 283),
+        (7, 260),
+    ]
+
+
+@settings(max_examples=40)
+@given(calls=st.lists(SEQUENCES, min_size=1, max_size=4))
+def test_grouped_attention_gives_the_same_scores(calls):
+    plain, model = random_model("llama"), random_model("llama")
+    attention.use_grouped_attention(model)
+    cache = PrefixCache(model)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(attention, "_LONG_PREFIX_SLOTS", 2)
+        patch.setattr(attention, "_COPY_COST", 2)
+        for sequences in calls:
+            assert torch.allclose(cache.next_scores(sequences), alone(plain, sequences), atol=1e-4)
+
+
 def test_shared_tokens_are_read_once_within_a_call_and_across_calls():
     model, read = random_model("llama"), []
     model.get_input_embeddings().register_forward_pre_hook(lambda _, ids: read.append(ids[0][0]))

@@ -9,6 +9,8 @@ from lscg.llm.embedded.partial_reply import PartialReply
 from lscg.llm.embedded.prefix_cache import PrefixCache
 from lscg.llm.protocol import Request
 
+_REPLY_TOKENS = 16384
+
 
 @dataclass(frozen=True, eq=False)
 class Job:
@@ -24,29 +26,36 @@ def decode_all(
     *,
     batch_size: int,
     batch_tokens: int,
+    reply_tokens: int = _REPLY_TOKENS,
 ) -> Iterator[tuple[Job, PartialReply]]:
-    """`batch_tokens` bounds the cache: when replies outgrow it, the last ones wait their turn."""
+    """The last jobs wait while the prompts exceed `batch_tokens` or the replies `reply_tokens`.
+
+    Under one bound for both, growing replies would push a long prompt out of the cache, and it
+    would be read again each time that one of them ended.
+    """
     # Sorted, so that prompts that start alike run together.
     waiting = deque(sorted(jobs, key=lambda job: job.tokens))
     replies: dict[Job, PartialReply] = {}
     while waiting:
         batch = list(islice(waiting, batch_size))
-        sequences = [job.tokens + (replies[job].tokens if job in replies else []) for job in batch]
-        del batch[_how_many_fit(sequences, batch_tokens) :]
+        added = (len(one.tokens) - _shared_length(before, one) for before, one in pairwise(batch))
+        del batch[_how_many_fit(added, batch_tokens) :]
+        written = (len(replies[job].tokens) if job in replies else 0 for job in batch[1:])
+        del batch[_how_many_fit(written, reply_tokens) :]
         replies |= {job: start(job.request) for job in batch if job not in replies}
-        for job, scores in zip(batch, cache.next_scores(sequences[: len(batch)]), strict=True):
+        sequences = [job.tokens + replies[job].tokens for job in batch]
+        for job, scores in zip(batch, cache.next_scores(sequences), strict=True):
             replies[job].extend(scores)
             if replies[job].finished:
                 waiting.remove(job)
                 yield job, replies.pop(job)
 
 
-def _how_many_fit(sequences: list[list[int]], tokens: int) -> int:
-    """The first always does, and the others count for what they add to the one before."""
-    added = (len(one) - _shared_length(before, one) for before, one in pairwise(sequences))
-    return 1 + sum(total <= tokens for total in accumulate(added))
+def _how_many_fit(later: Iterable[int], tokens: int) -> int:
+    """The first job always does. `later` has the tokens that each of the others adds."""
+    return 1 + sum(total <= tokens for total in accumulate(later))
 
 
-def _shared_length(one: list[int], other: list[int]) -> int:
-    length = min(len(one), len(other))
-    return next((at for at in range(length) if one[at] != other[at]), length)
+def _shared_length(one: Job, other: Job) -> int:
+    length = min(len(one.tokens), len(other.tokens))
+    return next((at for at in range(length) if one.tokens[at] != other.tokens[at]), length)

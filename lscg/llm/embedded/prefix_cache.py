@@ -73,8 +73,9 @@ class PrefixCache:
         visible = depths[sequences] <= positions[:, None]
         seen = visible.any(dim=0).nonzero()[:, 0]
         width = int(seen[-1]) + 1
-        # Picking slots out copies them, which pays only if it leaves out many.
-        read = seen.to(model.device) if len(seen) < width / 2 else slice(width)
+        # Picking slots out copies them, which pays only if many tokens are spared many slots.
+        pays = len(nodes) >= _LONG_PROMPT_TOKENS and len(seen) < width / 2
+        read = seen.to(model.device) if pays else slice(width)
         mask = torch.where(visible.to(model.device)[:, read], 0.0, -torch.inf).to(model.dtype)
         wanted = [number for number, node in enumerate(nodes) if node.slot in ends]
         self._slots.select(slots.to(model.device), read, width)
@@ -157,6 +158,8 @@ class _Slots(DynamicCache):
     def _write(self, name: tuple[int, str], states: Tensor) -> Tensor:
         stored = self._stored.get(name, states[:, :, :0])
         if (missing := self._width - stored.shape[2]) > 0:
-            stored = torch.nn.functional.pad(stored, (0, 0, 0, missing + _GROWTH_SLOTS))
+            # Growing copies everything, so a large cache grows by more.
+            spare = max(_GROWTH_SLOTS, self._width // 8)
+            stored = torch.nn.functional.pad(stored, (0, 0, 0, missing + spare))
             self._stored[name] = stored
         return stored.index_copy_(2, self._written, states)[:, :, self._read]
