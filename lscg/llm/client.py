@@ -6,6 +6,8 @@ import re
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
+from functools import partial
+from threading import Event
 from typing import TypeVar
 
 import tenacity
@@ -74,13 +76,16 @@ class Client:
                 waited = f"{self._longest_wait_s:g} s"
                 raise LscgError(f"{self} timed out: no reply within {waited}") from None
 
-    async def retried(self, attempt: Callable[[], Awaitable[Result]]) -> Result:
+    async def retried(
+        self, attempt: Callable[[], Awaitable[Result]], given_up: Event | None = None
+    ) -> Result:
+        """Once `given_up` is set, no further try is made."""
         retrying = tenacity.AsyncRetrying(
             retry=tenacity.retry_if_exception_type(TransientError),
             stop=tenacity.stop_after_attempt(self._attempts)
             | tenacity.stop_before_delay(self._longest_wait_s),
             wait=self._pause_s,
-            sleep=self._pause,
+            sleep=partial(self._pause, given_up or Event()),
             reraise=True,
         )
         try:
@@ -95,13 +100,18 @@ class Client:
         if not (refusal := response.refusal):
             return
         cause = f"HTTP {response.status}: {self.quoted(refusal)}"
+        # Without a tunnel, a proxy's own error page comes as if from the server.
+        proxy = self.address.proxy if self.address.url.scheme == "http" else None
+        suspect = None if refusal.is_json else proxy
+        if suspect:
+            cause = f"through the proxy {suspect.host}:{suspect.port}, {cause}"
         if refusal.is_transient:
             asked = response.retry_after
             raise TransientError(cause, int(asked) if re.fullmatch("[0-9]{1,9}", asked) else 0)
         if refusal.is_of_the_quota:
             raise LscgError(f"{self} says that the quota is spent: {cause}")
-        what = "the API key" if refusal.status in (401, 403) else "the request"
-        raise LscgError(f"{self} refused {what}: {cause}")
+        is_of_the_key = refusal.status in (401, 403) and not suspect
+        raise LscgError(f"{self} refused the {'API key' if is_of_the_key else 'request'}: {cause}")
 
     def quoted(self, refusal: Refusal) -> str:
         """The server's words, short and safe to print. Some quote a key or the address back."""
@@ -112,10 +122,12 @@ class Client:
         printable = "".join(char if char.isprintable() else " " for char in said[:1000])
         return " ".join(printable.split())[:300]
 
-    async def _pause(self, seconds: float) -> None:
+    async def _pause(self, given_up: Event, seconds: float) -> None:
         end = time.monotonic() + seconds
-        while not self.is_stopped and (left := end - time.monotonic()) > 0:
+        while not (self.is_stopped or given_up.is_set()) and (left := end - time.monotonic()) > 0:
             await asyncio.sleep(min(left, 0.2))
+        if given_up.is_set():
+            raise LscgError("another request has failed")
 
     def _pause_s(self, state: tenacity.RetryCallState) -> float:
         error = state.outcome.exception() if state.outcome else None

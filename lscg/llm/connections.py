@@ -81,6 +81,8 @@ class Connections:
             raise TransientError(" ".join(error.message.split())) from None
         except aiohttp.ClientError as error:
             raise TransientError(first_line(error)) from None
+        if response.status // 100 == 3 and (moved := response.headers.get("Location")):
+            content = f"it has moved to {moved}".encode(errors="replace")
         retry_after = response.headers.get("Retry-After", "")
         return Response(response.status, content, retry_after, refusal_in(response.status, content))
 

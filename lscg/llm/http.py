@@ -9,6 +9,7 @@ from dataclasses import replace
 from functools import cached_property, partial
 from itertools import islice
 from queue import SimpleQueue
+from threading import Event
 from typing import Any
 
 from lscg.errors import LscgError
@@ -19,7 +20,7 @@ from lscg.llm.client import NO_SUCH_ROUTE, Client
 from lscg.llm.fields import Fields
 from lscg.llm.openai_format import NullContentError, ServedModel
 from lscg.llm.ordering import cache_order
-from lscg.llm.protocol import REFUSED, STOP, TOO_LONG, Reply, Request
+from lscg.llm.protocol import LENGTH, REFUSED, STOP, TOO_LONG, Reply, Request
 from lscg.llm.served_models import find_model, not_served
 
 _TRIES_OF_NULL_CONTENT = 3
@@ -85,12 +86,13 @@ class HttpEngine:
         running: dict[Future[Reply], int] = {}
         finished: SimpleQueue[Future[Reply]] = SimpleQueue()
         failure: BaseException | None = None
+        failed = Event()
         try:
             while True:
                 # After a failure nothing new starts, but replies on their way are still kept.
                 room = 0 if failure or self._client.is_stopped else self._concurrency - len(running)
                 for position in islice(waiting, room):
-                    call = connections.start(self._complete(requests[position], served))
+                    call = connections.start(self._complete(requests[position], served, failed))
                     running[call] = position
                     call.add_done_callback(finished.put)
                 if not running:
@@ -98,6 +100,7 @@ class HttpEngine:
                 position = running.pop(call := finished.get())
                 if error := call.exception():
                     failure = failure or error
+                    failed.set()
                 else:
                     yield position, call.result()
         finally:
@@ -114,11 +117,11 @@ class HttpEngine:
     def _served(self) -> ServedModel:
         return self._client.connections.start(find_model(self._client, self._model)).result()
 
-    async def _complete(self, request: Request, served: ServedModel) -> Reply:
+    async def _complete(self, request: Request, served: ServedModel, failed: Event) -> Reply:
         async with self._client.turn():
             for number in range(1, _TRIES_OF_NULL_CONTENT + 1):
                 try:
-                    return await self._client.retried(partial(self._post, request, served))
+                    return await self._client.retried(partial(self._post, request, served), failed)
                 except NullContentError as error:
                     empty = error.reply
                 if number < _TRIES_OF_NULL_CONTENT:
@@ -134,6 +137,9 @@ class HttpEngine:
             latency_s, refusal = time.perf_counter() - started, response.refusal
             if refusal and refusal.is_overflow:
                 return Reply("", TOO_LONG, 0, 0, latency_s)
+            if refusal and refusal.is_of_the_length:
+                self._has_answered = True
+                return Reply("", LENGTH, 0, 0, latency_s)
             if refusal and refusal.is_of_the_prompt:
                 self._warn("refused a prompt", self._client.quoted(refusal))
                 return Reply("", REFUSED, 0, 0, latency_s)

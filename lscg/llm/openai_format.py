@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection, Sequence
 from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, BeforeValidator, Field
 
 from lscg.llm.protocol import LENGTH, REFUSED, STOP, Reply, Request
 
@@ -20,7 +20,7 @@ _SMALLEST_WINDOW = 128
 _USUAL_WINDOWS = [2**power for power in range(11, 21)]
 
 Shape = TypeVar("Shape", bound=BaseModel)
-_Count = Annotated[int, Field(ge=0, lt=2**31)]
+_Count = Annotated[int, Field(ge=0, lt=2**31), BeforeValidator(lambda count: count or 0)]
 
 
 class TransientError(Exception):
@@ -105,7 +105,7 @@ class _Logprobs(BaseModel):
 
 
 class _PromptDetails(BaseModel):
-    cached_tokens: _Count | None = None
+    cached_tokens: _Count = 0
 
 
 class _Usage(BaseModel):
@@ -196,16 +196,18 @@ def read_reply(body: bytes, latency_s: float, max_tokens: object = None) -> Repl
     if "message" not in choice.model_fields_set:
         raise TransientError("the response is not a chat completion")
     text = message.content
+    cached = (usage.prompt_tokens_details or _PromptDetails()).cached_tokens
     thoughts = message.reasoning if isinstance(message.reasoning, str) else None
     reply = Reply(
         text=_storable("".join(part.text for part in text) if isinstance(text, list) else text),
         reasoning=_storable(message.reasoning_content or thoughts),
         finish_reason=_storable(ending)
         or (LENGTH if usage.completion_tokens == max_tokens else STOP),
-        prompt_tokens=usage.prompt_tokens,
+        # Some gateways leave the cached tokens out of the prompt's.
+        prompt_tokens=usage.prompt_tokens + (cached if cached > usage.prompt_tokens else 0),
         completion_tokens=usage.completion_tokens,
         latency_s=latency_s,
-        cached_tokens=(usage.prompt_tokens_details or _PromptDetails()).cached_tokens or 0,
+        cached_tokens=cached,
     )
     # A model that says nothing spends one token, on ending.
     if text is None and not reply.reasoning and reply.completion_tokens != 1:

@@ -16,7 +16,8 @@ _FILTERED = re.compile(
 )
 _UNSUPPORTED = re.compile(
     r"unsupported|n[o']t (support|permit|allow|accept|enable|recogni)|unknown|unrecogni|unexpected"
-    r"|extra[ _]|deprecated|cannot both|invalid (parameter|field|argument)|literal_error",
+    r"|extra[ _]|deprecated|cannot both|invalid (parameter|field|argument)|literal_error"
+    r"|unavailable|must be one of",
     re.I,
 )
 # The other keys of an error may quote the whole request.
@@ -48,10 +49,12 @@ class Refusal:
 
     @property
     def is_of_the_prompt(self) -> bool:
-        # An office's gateway may block the whole server with a page that uses the same words.
-        return (
-            self.is_json and self.status in (*_INVALID, 403) and bool(_FILTERED.search(self.said))
-        )
+        return self.is_json and self._is_of_the_body and bool(_FILTERED.search(self.said))
+
+    @property
+    def is_of_the_length(self) -> bool:
+        """A model that thinks may use up its tokens before it has written anything."""
+        return self.status in _INVALID and "output limit was reached" in self.said
 
     @property
     def is_of_the_quota(self) -> bool:
@@ -66,8 +69,15 @@ class Refusal:
         return (self.status >= 500 or self.status in (408, 429)) and not self.is_of_the_quota
 
     def is_of_field(self, field: str) -> bool:
-        is_named = re.search(rf"\b{re.escape(field)}\b", self.said)
-        return self.status in _INVALID and bool(is_named and _UNSUPPORTED.search(self.said))
+        # As in "presence_penalty", "presencePenalty" or just "Penalty".
+        name = re.sub(r"^(\w+_)(?=penalty)", r"(?:\1)?", field).replace("_", "_?")
+        is_named = re.search(rf"\b{name}\b", self.said, re.I)
+        return self._is_of_the_body and bool(is_named and _UNSUPPORTED.search(self.said))
+
+    @property
+    def _is_of_the_body(self) -> bool:
+        # An office's gateway may block the whole server with a page that uses the same words.
+        return self.status in _INVALID or (self.is_json and self.status == 403)
 
 
 def refusal_in(status: int, content: bytes) -> Refusal | None:

@@ -64,6 +64,28 @@ def test_loopback_never_goes_through_a_proxy(monkeypatch, host):
     assert Address(f"http://{host}:1").proxy is None
 
 
+@pytest.mark.parametrize("status", [403, 407, 503])
+def test_a_proxys_own_error_page_is_not_blamed_on_the_key(monkeypatch, status):
+    class Proxy(Handler):
+        def do_GET(self):
+            self.send(status, b"<html>Blocked</html>")
+
+    with serving(Proxy) as proxy:
+        monkeypatch.setenv("http_proxy", proxy)
+        with pytest.raises(LscgError, match=f"through the proxy {proxy[7:]}") as raised:
+            _ = HttpEngine(FAR, None, first_wait_s=0.001).model
+    assert "key" not in str(raised.value)
+
+
+def test_a_redirect_is_not_followed_and_says_where_it_leads():
+    class Moved(Handler):
+        def do_GET(self):
+            self.send(308, b"", Location="/v2/models")
+
+    with serving(Moved) as url, pytest.raises(LscgError, match="308: it has moved to /v2/models"):
+        _ = HttpEngine(url, None).model
+
+
 def test_a_tunnels_proxy_sees_no_key_and_its_refusal_shows_no_password(monkeypatch):
     seen = {}
 

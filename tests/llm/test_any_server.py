@@ -56,6 +56,11 @@ def echoing_validator(body):
     return "seed" in body and {"detail": [problem]}
 
 
+def other_spellings(body):
+    names = {"frequency_penalty": "Penalty", "top_p": "topP"}
+    return next((error(f"{names[own]} is unavailable") for own in names if own in body), None)
+
+
 def picky(objection, accepted):
     def respond(handler, body):
         if problem := objection(body):
@@ -73,6 +78,7 @@ def picky(objection, accepted):
         (strict_fields, {"seed": None, "frequency_penalty": None}),
         (one_sampler, {"top_p": None}),
         (echoing_validator, {"seed": None}),
+        (other_spellings, {"frequency_penalty": None, "top_p": None}),
     ],
 )
 def test_a_refused_field_is_renamed_or_dropped_with_one_warning(objection, changed, caplog):
@@ -302,3 +308,33 @@ _JSON = st.recursive(
 def test_any_body_is_read_and_only_a_success_can_be_no_refusal(status, content):
     refusal = refusal_in(status, content)
     assert 400 <= refusal.status < 600 if refusal else status == 200
+
+
+def test_a_model_that_spends_its_tokens_on_thinking_fails_that_prompt_only():
+    with always(400, error("No message: the output limit was reached")) as url:
+        assert [reply.finish_reason for reply in replies(url, "a", "b")] == [LENGTH] * 2
+
+
+def test_after_a_spent_quota_no_other_request_is_tried_again():
+    prompts = []
+
+    def respond(handler, body):
+        prompts.append(prompt := body["messages"][-1]["content"])
+        handler.send(429, error("No", code="insufficient_quota" if prompt == "0" else "busy"))
+
+    with chat_server(respond) as url, pytest.raises(LscgError, match="quota is spent"):
+        list(HttpEngine(url, "tiny", first_wait_s=5).generate([Request(n, 0, 3) for n in "012"]))
+    assert len(prompts) == len(set(prompts))
+
+
+@pytest.mark.parametrize(
+    ("usage", "counts"),
+    [
+        ({"prompt_tokens": 2000, "completion_tokens": None}, (2000, 0)),
+        ({"prompt_tokens": 140, "prompt_tokens_details": {"cached_tokens": 1900}}, (2040, 0)),
+    ],
+)
+def test_an_unusual_count_of_tokens_loses_no_reply(usage, counts):
+    with always(200, completion("Fine.") | {"usage": usage}) as url:
+        [reply] = replies(url, "word " * 2000)
+    assert (reply.text, reply.prompt_tokens, reply.completion_tokens) == ("Fine.", *counts)
