@@ -120,7 +120,14 @@ def calibrated(doubts: pd.DataFrame, steering: Steering, engine: Engine) -> Thre
     unsure = doubts[doubts["id"].map(sentences["best"]) < _SAME_SPELLING]
     pairs = list(zip(unsure["word"], unsure["match"], strict=True))
     answers = _asked(pairs, steering, engine)
-    unsure = unsure.assign(p=[parse_probability(answers[pair][1].text) or 0.0 for pair in pairs])
+    probabilities = [parse_probability(answers[pair][1].text) for pair in pairs]
+    # The thresholds would leave such a model out, and the filter's score would pass for its own.
+    if probabilities.count(None) > len(pairs) / 2:
+        raise LscgError(
+            f"the strategy late needs True or False within {_ANSWER_TOKENS} tokens, and most of "
+            "the model's replies had neither: if it thinks first, set `thinking: false`"
+        )
+    unsure = unsure.assign(p=[own or 0.0 for own in probabilities])
     alone = best_threshold(best, invalid)
 
     def tried(low: float, high: float) -> tuple[tuple[int, int], Thresholds]:

@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 from lscg.errors import LscgError
-from lscg.llm.protocol import TOO_LONG
+from lscg.llm.protocol import LENGTH, TOO_LONG
 from lscg.strategies import Prompts, Steering
 from pipeline.tasks.doubtful_words import Thresholds, _most_alike, calibrated, decided
 from pipeline.tasks.verdicts import read_trial, score_trials
@@ -67,6 +67,12 @@ def test_a_model_that_is_no_help_is_never_asked():
     engine = ScriptedEngine(lambda _: "True")
     thresholds = calibrated(DOUBTS, STEERING, engine)
     assert thresholds.doubtful_score == thresholds.sure_score
+
+
+def test_a_model_that_is_cut_off_while_thinking_is_not_passed_over_in_silence():
+    engine = ScriptedEngine(lambda _: reply("<think>Let me see", LENGTH))
+    with pytest.raises(LscgError, match="thinking: false"):
+        calibrated(DOUBTS, STEERING, engine)
 
 
 def test_a_cell_is_calibrated_on_the_pools_most_like_its_own():
