@@ -3,9 +3,13 @@
 import re
 from collections.abc import Sequence
 
-_TAGGED = re.compile(r"<answer>((?:(?!<answer>).)*?)</answer>", re.DOTALL | re.IGNORECASE)
+# A model may echo the prompt's "between <answer> and </answer>".
+_TAGGED = re.compile(r"<answer>(?!`? and `?<)((?:(?!<answer>).)*?)</answer>", re.S | re.I)
 _JSON_ANSWER = re.compile(r'\{\s*"answer"\s*:([^{}]*)\}')
 _LIST_SEPARATOR = re.compile(r"[,;\n]")
+# An item's number, the "and" before the last item, and a remark in brackets after one.
+_LIST_TRIMMINGS = re.compile(r"""^ *\d+[.)] |(?<=,) and |(?<=[\w"*]) \([^()\n]*\)""", re.M)
+_TWO_ITEMS = re.compile(r"(?:^|(?<=[,;])) ?(\S+) and (?=\S+$)", re.M)
 # A verdict that is the last sentence or line, or follows "answer is" or "answer:".
 _CONCLUSION = re.compile(
     r"""(?:^|[.!\n]|\banswer(?: is:?|:))[ *"']*(true|false|yes|no)[.!*"']*\Z""", re.IGNORECASE
@@ -24,13 +28,14 @@ def without_thinking(text: str) -> str:
 
 
 def parse_verdict(text: str) -> bool | None:
-    """Read the last answer tag, or else a reply that is nothing but the verdict."""
+    """Read the last answer tag, or else the whole reply: a verdict, or reasons that end on one."""
     visible = without_thinking(text)
     answer = last_tagged(visible)
     if answer is None:
         as_json = _JSON_ANSWER.fullmatch(visible)
         answer = as_json[1] if as_json else visible
-    return _VERDICTS.get(answer.strip(_DECORATION).lower())
+    verdict = _VERDICTS.get(answer.strip(_DECORATION).lower())
+    return parse_conclusion(answer) if verdict is None else verdict
 
 
 def plain_choice(text: str, choices: Sequence[str]) -> str | None:
@@ -60,6 +65,7 @@ def parse_words(text: str, *, require_tags: bool) -> list[str] | None:
         if require_tags or not visible:
             return None
         answer = visible
+    answer = _TWO_ITEMS.sub(r"\1,", _LIST_TRIMMINGS.sub("", answer.strip()))
     items = (item.strip(_DECORATION).lower() for item in _LIST_SEPARATOR.split(answer))
     words = [item for item in items if item]
     return [] if len(words) == 1 and words[0].split()[:1] == ["none"] else words

@@ -9,8 +9,9 @@ def converse(case: Case, steering: Steering) -> Dialogue:
     if not case["words"]:
         return "empty_shortlist"
     replies = yield [steering.ask_freely("judge", repeat=n, **case) for n in range(steering.judges)]
-    opinions = [without_thinking(reply.text) for reply in replies]
-    yield [steering.ask_verdict("jury", opinions=opinions, **case)]
+    # A judge that was cut off while thinking has none. A jury alone would not be Best of N.
+    if opinions := [own for reply in replies if (own := without_thinking(reply.text))]:
+        yield [steering.ask_verdict("jury", opinions=opinions, **case)]
     return "reply"
 
 

@@ -76,6 +76,15 @@ def test_the_jury_reads_independent_opinions_without_their_thinking():
     assert "Judge 1: view 0\nJudge 2: view 1\nJudge 3: view 2\n" in jury
 
 
+def test_a_judge_that_never_ends_its_thinking_has_no_opinion():
+    cut = reply("<think>ski is there, so True. Wait", LENGTH)
+    [transcript] = run("best_of_n", lambda request: "a view" if request.repeat == 1 else cut)
+    jury = requests_of(transcript)[-1].prompt
+    assert ("Judge 1: a view\n" in jury, "Judge 2" in jury) == (True, False)
+    [transcript] = run("best_of_n", lambda _: cut)
+    assert (len(transcript.exchanges), transcript.deciding_reply.finish_reason) == (3, LENGTH)
+
+
 @pytest.mark.parametrize(
     ("first", "shown"),
     [
