@@ -113,7 +113,7 @@ def _apart(query: Tensor, key: Tensor, value: Tensor, split: _Split) -> Tensor:
 
 def _product(rows: Tensor, matrices: Tensor) -> Tensor:
     """Each head's rows times its matrix, transposed."""
-    return (rows.flatten(1, 2) @ matrices.mT).unflatten(1, rows.shape[1:3])
+    return torch.unflatten(rows.flatten(1, 2) @ matrices.mT, 1, rows.shape[1:3])
 
 
 def _onednn_product(rows: Tensor, matrices: Tensor) -> Tensor:
