@@ -193,12 +193,20 @@ chat_models:
       strategies: {cot: *fifty}
     smollm_best_of_n: {models: [*smollm_tagged], strategies: {best_of_n: *fifty}}
     smollm_explicit: {models: [*smollm_tagged], strategies: {explicit: *fifty}}
-    thinking_cot:
+    # Thinking takes hours on a CPU, so each size is a part, which is kept as soon as it ends.
+    thinking_cot_100:
       models:
         - &thinking {name: HuggingFaceTB/SmolLM3-3B, alias: SmolLM3-3B-thinking, engine: embedded, thinking: true, answer_mode: tagged, max_tokens: 1536, concurrency: 20}
-      strategies: {cot: *fifty}
-    thinking_best_of_n: {models: [*thinking], strategies: {best_of_n: *fifty}}
-    thinking_explicit: {models: [*thinking], strategies: {explicit: *fifty}}
+      strategies:
+        cot: &fifty_at_100 {sizes: [100], sentences: 50, temperature: 0.4}
+    thinking_cot_1000:
+      models: [*thinking]
+      strategies:
+        cot: &fifty_at_1000 {sizes: [1000], sentences: 50, temperature: 0.4}
+    thinking_best_of_n_100: {models: [*thinking], strategies: {best_of_n: *fifty_at_100}}
+    thinking_best_of_n_1000: {models: [*thinking], strategies: {best_of_n: *fifty_at_1000}}
+    thinking_explicit_100: {models: [*thinking], strategies: {explicit: *fifty_at_100}}
+    thinking_explicit_1000: {models: [*thinking], strategies: {explicit: *fifty_at_1000}}
     unchecked_pools:
       models: [*granite]
       pools: unchecked
