@@ -101,6 +101,13 @@ def test_nothing_that_leads_to_a_filter_depends_on(edited):
     assert not any(within(edited, *declared_code(stage)) for stage in stages)
 
 
+def with_the_study_spelled_out(module):
+    """The module's source, where `study.seed` reads `params.chat_models.seed`."""
+    source = (ROOT / path_of(module)).read_text()
+    before, named, after = source.partition('study = required(params.chat_models, "chat_models")')
+    return before + re.sub(r"\bstudy\b", "params.chat_models", after) if named else source
+
+
 @pytest.mark.parametrize("name", STAGES)
 def test_a_stage_depends_on_the_parameters_it_reads(name):
     modules = [
@@ -109,7 +116,7 @@ def test_a_stage_depends_on_the_parameters_it_reads(name):
         for module in (by_name if command == "flows.stage" else [own])
     ]
     modules += [f"pipeline.tasks.{task}" for task in BUILDS_ON.get(name, [])]
-    source = "".join((ROOT / path_of(module)).read_text() for module in modules)
+    source = "".join(map(with_the_study_spelled_out, modules))
     source = re.sub(r'required\((params\.\w+), "\w+"\)', r"\1", source)
     source = source.replace(".model_copy", "")
     read = set(re.findall(r"(?<![\w.])params\.(?!yaml|filter)(\w+(?:\.\w+)?)", source))

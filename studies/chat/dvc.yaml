@@ -114,7 +114,7 @@ stages:
       - pipeline/rates.py
       - pipeline/tables.py
       - pipeline/stages/studies/chat_moderator.py
-    params: [chat_models, moderator, judge, score]
+    params: [chat_models.moderator, chat_models.seed, moderator, judge, score]
     outs: [data/studies/chat_moderator.parquet: {cache: false}]
     metrics: [metrics/chat_moderator.json: {cache: false}]
 
