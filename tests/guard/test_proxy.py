@@ -1,6 +1,7 @@
 """`lscg guard` as a process, with OpenAI's own client in front and faults behind."""
 
 import asyncio
+import gc
 import json
 import socket
 import subprocess
@@ -311,6 +312,8 @@ def test_mistakes_are_named_before_it_serves(guard, capsys, tmp_path):
         ]:
             assert main(["guard", "--upstream", guard.server.url, *flags]) == 2
             assert message in capsys.readouterr().err
+    # socket.create_server leaves its socket open on port 70000: it must not warn in a later test.
+    gc.collect()
 
 
 def test_words_alone_need_no_torch():

@@ -21,7 +21,7 @@ FILES = {
 }
 
 
-@pytest.mark.filterwarnings("error::UserWarning")
+@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("name", FILES)
 def test_a_mark_is_read_and_is_no_part_of_the_rule(tmp_path, name):
     (tmp_path / name).write_text(FILES[name])
@@ -40,7 +40,7 @@ def test_the_word_alone_is_no_mark(tmp_path):
     ] * 2
 
 
-@pytest.mark.filterwarnings("error::UserWarning")
+@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize(
     ("name", "content", "marked"),
     [
