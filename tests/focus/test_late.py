@@ -13,6 +13,7 @@ from lscg.focus.checkpoint import load_late, save_network
 from lscg.focus.late import Late
 from lscg.focus.late_network import LateNetwork
 from lscg.focus.late_training import best_threshold, train_late
+from lscg.pretrained import best_device
 from tests.support import FIXTURES, BagOfWordsEncoder
 
 ENCODER = BagOfWordsEncoder()
@@ -25,7 +26,7 @@ def untrained():
     torch.manual_seed(0)
     network = LateNetwork(encoder=ENCODER.name, input_size=64, hidden_size=16, embedding_size=24)
     network.threshold.fill_(0.7)
-    return network
+    return network.to(best_device())
 
 
 def train():
