@@ -20,10 +20,9 @@ def test_candidates_rank_by_meaning_and_fluency():
     assert opposite < chooser.Chooser.passable
 
 
-def test_the_default_threshold_is_within_a_step_of_the_measured_one():
+def test_the_default_threshold_is_the_one_that_was_measured():
     measured = json.loads((ROOT / "metrics/rewriters.json").read_text())
-    # It is measured in steps of 0.05, and another kind of processor moves it by one.
-    assert measured["threshold"]["min_score"] == pytest.approx(chooser.Chooser.trusted, abs=0.051)
+    assert measured["threshold"]["min_score"] == chooser.Chooser.trusted
 
 
 def test_a_servers_antonym_is_masked():
