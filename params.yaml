@@ -204,7 +204,11 @@ chat_models:
       strategies:
         cot: &fifty_at_1000 {sizes: [1000], sentences: 50, temperature: 0.4}
     thinking_best_of_n_100: {models: [*thinking], strategies: {best_of_n: *fifty_at_100}}
-    thinking_best_of_n_1000: {models: [*thinking], strategies: {best_of_n: *fifty_at_1000}}
+    # Fewer sentences: each takes four long replies.
+    thinking_best_of_n_1000:
+      models: [*thinking]
+      strategies:
+        best_of_n: {sizes: [1000], sentences: 30, temperature: 0.4}
     thinking_explicit_100: {models: [*thinking], strategies: {explicit: *fifty_at_100}}
     thinking_explicit_1000: {models: [*thinking], strategies: {explicit: *fifty_at_1000}}
     unchecked_pools:
